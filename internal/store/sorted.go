@@ -74,3 +74,16 @@ func (t Ranked) better(score []byte, by Counting) int {
 	}
 	return t.Before(score)
 }
+
+// Empty is a table without rows.
+var Empty Sorted = empty{}
+
+type empty struct{}
+
+func (empty) Len() int                               { return 0 }
+func (empty) Warm([][]byte, bool)                    {}
+func (empty) Get([]byte) row.Row                     { return nil }
+func (empty) Before([]byte) int                      { return 0 }
+func (empty) ScoresBefore([]byte) int                { return 0 }
+func (empty) Position([]byte) (row.Row, int)         { return nil, 0 }
+func (empty) AppendRows(dst []byte, _, _ int) []byte { return dst }

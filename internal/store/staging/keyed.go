@@ -1,0 +1,75 @@
+package staging
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Get implements store.Reader.
+func (b *Batch) Get(key store.Key) []byte {
+	if i, ok := b.byKey[string(key)]; ok {
+		return b.pairs[i].Value
+	}
+	return b.base.Get(key)
+}
+
+// Scan implements store.Reader. It takes time in proportion to the batch's keyed writes.
+func (b *Batch) Scan(from, to store.Key, limit int) []store.Pair {
+	var found []store.Pair
+	deleted := 0
+	for _, p := range b.pairs {
+		switch {
+		case bytes.Compare(p.Key, from) < 0 || bytes.Compare(p.Key, to) >= 0:
+		case p.Value == nil:
+			deleted++
+		default:
+			found = append(found, p)
+		}
+	}
+	for _, p := range b.base.Scan(from, to, min(limit, store.MaxSpan)+deleted) {
+		if _, replaced := b.byKey[string(p.Key)]; !replaced {
+			found = append(found, p)
+		}
+	}
+	slices.SortFunc(found, func(a, b store.Pair) int { return bytes.Compare(a.Key, b.Key) })
+	return found[:min(limit, len(found))]
+}
+
+// Put implements store.Tx.
+func (b *Batch) Put(key store.Key, value []byte) {
+	if len(value) == 0 || len(key) > store.MaxKeyLen {
+		panic("staging: empty value or overlong key")
+	}
+	b.setPair(key, b.arena.copy(value))
+}
+
+// Delete implements store.Tx.
+func (b *Batch) Delete(key store.Key) { b.setPair(key, nil) }
+
+func (b *Batch) setPair(key store.Key, value []byte) {
+	if i, ok := b.byKey[string(key)]; ok {
+		before := b.pairs[i].Value
+		b.pairs[i].Value = value
+		b.onRollback(func() { b.pairs[i].Value = before })
+		return
+	}
+	key = b.arena.copy(key)
+	b.byKey[mapKey(key)] = len(b.pairs)
+	b.pairs = append(b.pairs, store.Pair{Key: key, Value: value})
+	b.onRollback(b.removeLastPair)
+}
+
+func (b *Batch) removeLastPair() {
+	last := len(b.pairs) - 1
+	delete(b.byKey, string(b.pairs[last].Key))
+	b.pairs = b.pairs[:last]
+}
+
+// Discard implements store.Tx.
+func (b *Batch) Discard(from, to store.Key) {
+	before := b.commit.Discards
+	b.commit.Discards = append(before, Range{From: b.arena.copy(from), To: b.arena.copy(to)})
+	b.onRollback(func() { b.commit.Discards = before })
+}

@@ -1,0 +1,128 @@
+package staging
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// maxWaiting bounds the transactions in line, so that a stalled store refuses
+// work in place of piling it up.
+const maxWaiting = 1 << 16
+
+// Request is a transaction on its way to a commit.
+type Request struct {
+	Write func(store.Tx) error
+	// Err is the caller's result, set by the store.
+	Err  error
+	done chan struct{}
+}
+
+var requests = sync.Pool{New: func() any { return &Request{done: make(chan struct{}, 1)} }}
+
+// Queue forms commit groups: whatever arrives during one commit makes up the next.
+type Queue struct {
+	commit  func(group []*Request) int
+	wake    chan struct{}
+	stopped chan struct{}
+
+	mu      sync.Mutex
+	waiting []*Request
+	closed  bool
+}
+
+// NewQueue starts the goroutine that calls commit, one group at a time. Commit
+// settles the first requests of its group, at least one, and returns how many.
+func NewQueue(commit func(group []*Request) (settled int)) *Queue {
+	q := &Queue{commit: commit, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
+	go q.run()
+	return q
+}
+
+// Submit waits for write's commit. The context only ends the wait for a turn:
+// write never runs after Submit has returned.
+func (q *Queue) Submit(ctx context.Context, write func(store.Tx) error) error {
+	r := requests.Get().(*Request)
+	r.Write = write
+	err := q.enqueue(r)
+	if err == nil {
+		err = q.await(ctx, r)
+	}
+	r.Write, r.Err = nil, nil
+	requests.Put(r)
+	return err
+}
+
+func (q *Queue) enqueue(r *Request) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	switch {
+	case q.closed:
+		return problem.New(problem.Unavailable, "the server is shutting down")
+	case len(q.waiting) >= maxWaiting:
+		return problem.New(problem.Unavailable, "too many writes are waiting for the store: try again shortly")
+	}
+	if q.waiting = append(q.waiting, r); len(q.waiting) == 1 {
+		select {
+		case q.wake <- struct{}{}:
+		default:
+		}
+	}
+	return nil
+}
+
+func (q *Queue) await(ctx context.Context, r *Request) error {
+	if cancelled := ctx.Done(); cancelled != nil {
+		select {
+		case <-r.done:
+			return r.Err
+		case <-cancelled:
+			if q.withdraw(r) {
+				return problem.New(problem.Unavailable, "the write was not applied: %v", ctx.Err())
+			}
+		}
+	}
+	<-r.done
+	return r.Err
+}
+
+func (q *Queue) withdraw(r *Request) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	i := slices.Index(q.waiting, r)
+	if i >= 0 {
+		q.waiting = slices.Delete(q.waiting, i, i+1)
+	}
+	return i >= 0
+}
+
+func (q *Queue) run() {
+	defer close(q.stopped)
+	var group []*Request
+	for range q.wake {
+		q.mu.Lock()
+		group, q.waiting = q.waiting, group[:0]
+		q.mu.Unlock()
+		for rest := group; len(rest) > 0; {
+			settled := q.commit(rest)
+			for _, r := range rest[:settled] {
+				r.done <- struct{}{}
+			}
+			rest = rest[settled:]
+		}
+	}
+}
+
+// Close refuses new transactions and waits for those in line.
+func (q *Queue) Close() {
+	q.mu.Lock()
+	if !q.closed {
+		q.closed = true
+		close(q.wake)
+	}
+	q.mu.Unlock()
+	<-q.stopped
+}
