@@ -1,0 +1,164 @@
+// Package board holds the rules of a leaderboard as pure functions: what a
+// definition may say, how numbers are read, what a submission does to an entry
+// and how entries sort. It touches no disk, network or clock.
+package board
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"reflect"
+	"strings"
+
+	"github.com/laurel/laurel/internal/problem"
+)
+
+// Definition is a board as users write it.
+type Definition struct {
+	ID         string            `json:"id,omitempty"`
+	Title      string            `json:"title,omitempty"`
+	Fields     []FieldDefinition `json:"fields"`
+	Operator   Operator          `json:"operator"`
+	Ties       Ties              `json:"ties"`
+	Ranking    Ranking           `json:"ranking"`
+	Partitions Partitioning      `json:"partitions"`
+	Keep       int               `json:"keep,omitempty"`
+	Hot        int               `json:"hot,omitempty"`
+	Public     bool              `json:"public"`
+	RedisKey   string            `json:"redis_key,omitempty"`
+
+	// SortedSet marks a board that a write on the Redis port made. It takes
+	// infinite scores, records no arrival times and is gone once empty.
+	SortedSet bool `json:"sorted_set,omitempty"`
+}
+
+// FieldDefinition is one criterion of a board.
+type FieldDefinition struct {
+	Name     string      `json:"name"`
+	Order    Order       `json:"order"`
+	Type     NumberType  `json:"type"`
+	Decimals int         `json:"decimals,omitempty"`
+	Min      json.Number `json:"min,omitempty"`
+	Max      json.Number `json:"max,omitempty"`
+	Operator Operator    `json:"operator,omitempty"`
+}
+
+// Operator says how a submission combines with the stored score.
+type Operator string
+
+// Best applies to a whole board, Min and Max to single fields.
+const (
+	Set  Operator = "set"
+	Best Operator = "best"
+	Add  Operator = "add"
+	Min  Operator = "min"
+	Max  Operator = "max"
+)
+
+// Ties orders entries whose fields are all equal.
+type Ties string
+
+// The tie orders.
+const (
+	First        Ties = "first"
+	Last         Ties = "last"
+	IDAscending  Ties = "id_asc"
+	IDDescending Ties = "id_desc"
+)
+
+// Ranking numbers entries whose fields are all equal.
+type Ranking string
+
+// The ranking styles.
+const (
+	Ordinal     Ranking = "ordinal"     // 1 2 3 4
+	Competition Ranking = "competition" // 1 2 2 4
+	Dense       Ranking = "dense"       // 1 2 2 3
+)
+
+// Partitioning says whether a board is split into tables, and in how many a member may stand.
+type Partitioning string
+
+// The kinds of partitioning.
+const (
+	Unpartitioned Partitioning = "none"
+	Independent   Partitioning = "independent"
+	Exclusive     Partitioning = "exclusive"
+)
+
+// Order says which end of a field is better.
+type Order string
+
+// The orders.
+const (
+	Descending Order = "desc"
+	Ascending  Order = "asc"
+)
+
+// NumberType is how a field stores its values. An Integer with decimals is fixed point.
+type NumberType string
+
+// The number types.
+const (
+	Integer NumberType = "integer"
+	Float   NumberType = "float"
+)
+
+// ParseDefinition reads a definition from JSON, refusing unknown keys.
+func ParseDefinition(text []byte) (Definition, error) {
+	var def Definition
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&def); err != nil {
+		return Definition{}, explain(err)
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return Definition{}, invalid("the definition is followed by more text: send one JSON object")
+	}
+	return def, nil
+}
+
+func explain(err error) error {
+	if key, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		return invalid("unknown key %s: a board has %s; a field has %s",
+			key, keysOf[Definition](), keysOf[FieldDefinition]())
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if mismatch.Field == "" {
+			return invalid("the definition must be a JSON object")
+		}
+		return invalid("%s must be %s, not %s", mismatch.Field, describe(mismatch.Type), mismatch.Value)
+	}
+	return invalid("the definition is not valid JSON: %v", err)
+}
+
+func describe(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case t == reflect.TypeFor[json.Number]():
+		return "a number"
+	case kind == reflect.String:
+		return "text"
+	case kind == reflect.Bool:
+		return "true or false"
+	case kind == reflect.Int:
+		return "a whole number"
+	case kind == reflect.Slice:
+		return "a list"
+	}
+	return "an object"
+}
+
+func keysOf[T any]() string {
+	var keys []string
+	for field := range reflect.TypeFor[T]().Fields() {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "sorted_set" {
+			keys = append(keys, key)
+		}
+	}
+	return strings.Join(keys, ", ")
+}
+
+func invalid(format string, args ...any) error {
+	return problem.New(problem.Invalid, format, args...)
+}
