@@ -87,7 +87,7 @@ func (c *Client) do(ctx context.Context, r request, read func(*http.Response) er
 		if err == nil || ctx.Err() != nil || !r.repeat.after(err) {
 			return err
 		}
-		wait := pause/2 + rand.N(pause/2) //nolint:gosec // jitter keeps no secret
+		wait := pause/2 + rand.N(pause/2)
 		if refusal, ok := errors.AsType[*Error](err); ok {
 			wait += refusal.RetryAfter
 		}

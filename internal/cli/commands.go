@@ -4,7 +4,11 @@ import "github.com/spf13/cobra"
 
 func commands(r *remote) []*cobra.Command {
 	return []*cobra.Command{
+		applyCommand(r),
 		boardsCommand(r),
+		topCommand(r),
+		rankCommand(r),
+		submitCommand(r),
 		checkCommand(r),
 	}
 }

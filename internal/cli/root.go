@@ -35,7 +35,7 @@ func Run(ctx context.Context, args []string, system System) int {
 		},
 	}
 	root.AddCommand(commands(r)...)
-	root.SetArgs(args)
+	root.SetArgs(allowNegatives(root, args))
 	root.SetIn(system.In)
 	root.SetOut(system.Out)
 	root.SetErr(system.Err)

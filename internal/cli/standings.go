@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laurel/laurel/client"
+)
+
+func partitionFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("partition", "", "the `ID` of the partition, on a board that has them")
+}
+
+func topCommand(r *remote) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "top BOARD",
+		Short:             "Show the best entries of a board",
+		Example:           "  laurel top arena\n  laurel top arena --limit 50 --offset 100",
+		Args:              arguments(1, 1),
+		ValidArgsFunction: r.completeBoard,
+	}
+	limit := cmd.Flags().IntP("limit", "n", 10, "how many entries to show")
+	offset := cmd.Flags().Int("offset", 0, "how many entries to skip")
+	partition, asJSON := partitionFlag(cmd), jsonFlag(cmd)
+	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
+		if *limit < 1 || *limit > client.MaxPage {
+			return fmt.Errorf("--limit must be from 1 to %d: `laurel export` writes a whole board", client.MaxPage)
+		}
+		page, err := c.Board(args[0]).Partition(*partition).Page(cmd.Context(), client.Query{Limit: *limit, Offset: *offset})
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), page)
+		}
+		return printEntries(cmd.OutOrStdout(), page.Entries, fmt.Sprintf("%d of %s", len(page.Entries), count(page.Total, "entry", "entries")))
+	})
+}
+
+func rankCommand(r *remote) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "rank BOARD MEMBER",
+		Short:             "Show where a member stands",
+		Example:           "  laurel rank arena ann\n  laurel rank arena ann --around 3",
+		Args:              arguments(2, 2),
+		ValidArgsFunction: r.completeBoard,
+	}
+	around := cmd.Flags().Int("around", 0, "also show `N` entries above and below")
+	partition, asJSON := partitionFlag(cmd), jsonFlag(cmd)
+	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
+		board, member, out := c.Board(args[0]).Partition(*partition), args[1], cmd.OutOrStdout()
+		if *around != 0 {
+			page, err := board.Around(cmd.Context(), member, *around)
+			if err != nil {
+				return err
+			}
+			if *asJSON {
+				return printJSON(out, page)
+			}
+			return printEntries(out, page.Entries, fmt.Sprintf("Around %s, of %s", member, count(page.Total, "entry", "entries")))
+		}
+		standing, err := board.Member(cmd.Context(), member)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(out, standing)
+		}
+		return printEntries(out, []client.Entry{standing.Entry},
+			fmt.Sprintf("Rank %d of %d, in the top %s%%", standing.Rank, standing.Total, client.Float(standing.TopPercent)))
+	})
+}
+
+// printEntries writes a table of the entries, if there are any, and a summary below it.
+func printEntries(w io.Writer, entries []client.Entry, summary string) error {
+	if len(entries) > 0 {
+		columns := []column{{title: "rank", numeric: true}, {title: "member"}}
+		for _, value := range valuesOf(entries[0]) {
+			columns = append(columns, column{title: value.Field, numeric: true})
+		}
+		var rows [][]string
+		for _, entry := range entries {
+			row := []string{strconv.Itoa(entry.Rank), entry.Member}
+			for _, value := range valuesOf(entry) {
+				row = append(row, string(value.Number))
+			}
+			rows = append(rows, row)
+		}
+		if err := printTable(w, columns, rows); err != nil {
+			return err
+		}
+	}
+	_, err := fmt.Fprintln(w, printable(summary))
+	return err
+}
+
+func valuesOf(entry client.Entry) client.Values {
+	if len(entry.Fields) > 0 {
+		return entry.Fields
+	}
+	return client.Values{{Field: "score", Number: entry.Score}}
+}
