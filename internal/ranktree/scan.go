@@ -1,0 +1,57 @@
+package ranktree
+
+import (
+	"iter"
+
+	"github.com/laurel/laurel/internal/row"
+)
+
+// runs passes the rows at positions from <= p < to to visit, a leaf at a time,
+// for as long as it returns true.
+func (s subtree) runs(from, to int, visit func([]ref) bool) bool {
+	if from >= to {
+		return true
+	}
+	if s.branch == nil {
+		return visit(s.refs[from:to])
+	}
+	for i := 0; to > 0; i++ {
+		count := int(s.branch.counts[i])
+		if from < count && !s.branch.children[i].runs(max(from, 0), min(to, count), visit) {
+			return false
+		}
+		from, to = from-count, to-count
+	}
+	return true
+}
+
+func (s subtree) appendRows(dst []byte, rows chunks, from, to int) []byte {
+	s.runs(from, to, func(refs []ref) bool {
+		dst = rows.appendAll(dst, refs)
+		return true
+	})
+	return dst
+}
+
+func (c chunks) appendAll(dst []byte, refs []ref) []byte {
+	c.touch(refs)
+	for _, r := range refs {
+		dst = append(dst, c.row(r)...)
+	}
+	return dst
+}
+
+// all yields the rows in key order.
+func (t *tree) all() iter.Seq[row.Row] {
+	return func(yield func(row.Row) bool) {
+		t.root.runs(0, t.size, func(refs []ref) bool {
+			t.rows.touch(refs)
+			for _, r := range refs {
+				if !yield(t.rows.row(r)) {
+					return false
+				}
+			}
+			return true
+		})
+	}
+}
