@@ -1,0 +1,138 @@
+// Package catalog keeps board definitions in a store's keyed state. They are
+// read in the same transaction as the entries, so no node acts on stale rules.
+package catalog
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Board is a stored board. Its Rules are nil if it does not exist.
+type Board struct {
+	*board.Rules
+	ID string
+	// Incarnation names all of the board's data, so a board that is deleted and
+	// created again inherits none. It is the stamp of the board's creation.
+	Incarnation uint64
+	// ExpiresAt, in Unix milliseconds, is when the board ceases to exist, or 0.
+	ExpiresAt int64
+}
+
+// A record is the incarnation, the expiry, and the definition as JSON without
+// its id, so that boards with the same rules share one compiled copy.
+const recordHeaderLen = 16
+
+func key(id string) store.Key { return store.Boards.Key().Text(id) }
+
+// Lookup returns the board with an id, even if it has expired.
+func Lookup(r store.Reader, id string) (Board, error) {
+	record := r.Get(key(id))
+	if record == nil {
+		return Board{ID: id}, nil
+	}
+	return decode(id, record)
+}
+
+// Require returns a board that exists at the time now, or problem.NoBoard.
+func Require(r store.Reader, id string, now int64) (Board, error) {
+	if err := board.CheckID("board", id); err != nil {
+		return Board{}, err
+	}
+	b, err := Lookup(r, id)
+	if err == nil && !b.Exists(now) {
+		err = problem.New(problem.NoBoard, "there is no board %q: define it first", id)
+	}
+	return b, err
+}
+
+// List returns the first boards whose ids sort after the given one, expired or not.
+func List(r store.Reader, after string, limit int) ([]Board, error) {
+	pairs := r.Scan(key(after).Next(), store.Boards.Key().PrefixEnd(), limit)
+	boards := make([]Board, len(pairs))
+	for i, pair := range pairs {
+		var err error
+		if boards[i], err = decode(string(pair.Key[1:]), pair.Value); err != nil {
+			return nil, err
+		}
+	}
+	return boards, nil
+}
+
+func decode(id string, record []byte) (Board, error) {
+	rules, err := compiled(record[recordHeaderLen:])
+	if err != nil {
+		return Board{}, fmt.Errorf("the stored definition of board %q is unusable: %s", id, err.Error())
+	}
+	return Board{
+		Rules:       rules,
+		ID:          id,
+		Incarnation: binary.BigEndian.Uint64(record),
+		ExpiresAt:   int64(binary.BigEndian.Uint64(record[8:])),
+	}, nil
+}
+
+// New returns a board that has no data and is not yet saved.
+func New(tx store.Tx, id string, rules *board.Rules, now int64) Board {
+	return Board{Rules: rules, ID: id, Incarnation: uint64(tx.Stamp(now))}
+}
+
+// Save stores b under its id.
+func (b *Board) Save(tx store.Tx) error {
+	def := b.Definition
+	def.ID = ""
+	text, err := json.Marshal(def)
+	if err != nil {
+		return err
+	}
+	record := binary.BigEndian.AppendUint64(nil, b.Incarnation)
+	record = binary.BigEndian.AppendUint64(record, uint64(b.ExpiresAt))
+	tx.Put(key(b.ID), append(record, text...))
+	return nil
+}
+
+// Delete removes b with all its data. Request ids are left to expire.
+func (b *Board) Delete(tx store.Tx) {
+	tx.Delete(key(b.ID))
+	tx.DropBoard(b.Incarnation)
+	if b.Partitioned() {
+		b.discard(tx, store.Partitions)
+		b.discard(tx, store.Placements)
+	}
+	if imports := b.Key(store.Imports); !b.SortedSet || len(tx.Scan(imports, imports.PrefixEnd(), 1)) > 0 {
+		b.discard(tx, store.Imports)
+	}
+	b.Rules = nil
+}
+
+func (b *Board) discard(tx store.Tx, space store.Space) {
+	tx.Discard(b.Key(space), b.Key(space).PrefixEnd())
+}
+
+// Exists reports whether b is stored and has not expired at now, in Unix nanoseconds.
+func (b *Board) Exists(now int64) bool {
+	return b.Rules != nil && (b.ExpiresAt == 0 || now/1e6 <= b.ExpiresAt)
+}
+
+// Key starts a key that belongs to this incarnation of the board.
+func (b *Board) Key(space store.Space) store.Key { return space.Key().Uint(b.Incarnation) }
+
+// Table names one of b's tables. The partition is empty on a board without partitions.
+func (b *Board) Table(partition string) store.TableRef {
+	return store.TableRef{
+		TableID: store.TableID{Board: b.Incarnation, Partition: partition},
+		Dense:   b.Ranking == board.Dense,
+		Hot:     b.Hot,
+	}
+}
+
+// Described returns b's definition as users see it.
+func (b *Board) Described() board.Definition {
+	def := b.Definition
+	def.ID = b.ID
+	return def
+}

@@ -1,0 +1,82 @@
+package catalog
+
+import (
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Two indexes go with a partitioned board. The partition list holds exactly the
+// partitions that have entries. Placements lead from a member to their
+// partitions; every entry has one, but a placement may outlive its entry after
+// a wipe, so the table has the last word.
+
+var present = []byte{1}
+
+// ListPartitions returns the first partitions with entries that sort after the given one.
+func (b *Board) ListPartitions(r store.Reader, after string, limit int) []string {
+	prefix := b.Key(store.Partitions)
+	pairs := r.Scan(b.Key(store.Partitions).Text(after).Next(), prefix.PrefixEnd(), limit)
+	partitions := make([]string, len(pairs))
+	for i, pair := range pairs {
+		partitions[i] = string(pair.Key[len(prefix):])
+	}
+	return partitions
+}
+
+// Tables returns the partitions that have entries, or "" if b has entries and no partitions.
+func (b *Board) Tables(r store.Reader, limit int) []string {
+	if b.Partitioned() {
+		return b.ListPartitions(r, "", limit)
+	}
+	if r.Table(b.Table("")).Len() > 0 {
+		return []string{""}
+	}
+	return nil
+}
+
+// AddPartition records that a partition has gained its first entry.
+func (b *Board) AddPartition(tx store.Tx, partition string) {
+	tx.Put(b.Key(store.Partitions).Text(partition), present)
+}
+
+// RemovePartition records that a partition has lost its last entry.
+func (b *Board) RemovePartition(tx store.Tx, partition string) {
+	tx.Delete(b.Key(store.Partitions).Text(partition))
+}
+
+// Under exclusive, the partition is the placement's value, so that one read finds it.
+func (b *Board) placement(member []byte, partition string) (store.Key, []byte) {
+	key := b.Key(store.Placements).Part(member)
+	if b.Partitions == board.Exclusive {
+		return key, []byte(partition)
+	}
+	return key.Text(partition), present
+}
+
+// Place records that member has entered a partition.
+func (b *Board) Place(tx store.Tx, member []byte, partition string) {
+	tx.Put(b.placement(member, partition))
+}
+
+// Unplace records that member has left a partition.
+func (b *Board) Unplace(tx store.Tx, member []byte, partition string) {
+	key, _ := b.placement(member, partition)
+	tx.Delete(key)
+}
+
+// Placement returns the partition in which a member of an exclusive board last stood, or "".
+func (b *Board) Placement(r store.Reader, member []byte) string {
+	key, _ := b.placement(member, "")
+	return string(r.Get(key))
+}
+
+// Locate checks the partition that a request about member names. On an
+// exclusive board it may name none and mean the member's own; found is false
+// if there is no such partition.
+func (b *Board) Locate(r store.Reader, member []byte, named string) (partition string, found bool, err error) {
+	if named == "" && b.Partitions == board.Exclusive {
+		partition = b.Placement(r, member)
+		return partition, partition != "", nil
+	}
+	return named, true, b.CheckPartition(named)
+}

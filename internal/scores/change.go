@@ -1,0 +1,106 @@
+package scores
+
+import (
+	"bytes"
+
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// This file is the one change path: no row enters or leaves a table elsewhere.
+
+// put stores next in place of old, which may be nil.
+func (w *Writer) put(partition string, table store.TableTx, old, next row.Row) {
+	if old == nil && w.Board.Partitioned() {
+		if table.Len() == 0 {
+			w.Board.AddPartition(w.Tx, partition)
+		}
+		w.Board.Place(w.Tx, next.Member(), partition)
+	}
+	table.Put(next)
+}
+
+// Remove takes a member, as board.Rules.Member returns it, out of a partition
+// and reports whether it was there. A sorted set goes with its last member,
+// which leaves w.Board without rules.
+func (w *Writer) Remove(partition string, member []byte) bool {
+	table := w.Tx.Edit(w.Board.Table(partition))
+	if table.Get(member) == nil {
+		return false
+	}
+	table.Delete(member)
+	if w.Board.Partitioned() {
+		w.Board.Unplace(w.Tx, member, partition)
+	}
+	if (w.Board.Partitioned() || w.Board.SortedSet) && table.Len() == 0 {
+		w.emptied(partition)
+	}
+	return true
+}
+
+// Wipe empties a partition in constant time. Its members' placements stay
+// behind, harmless, until Forget removes them.
+func (w *Writer) Wipe(partition string) {
+	w.Tx.Edit(w.Board.Table(partition)).Clear()
+	w.emptied(partition)
+}
+
+func (w *Writer) emptied(partition string) {
+	switch {
+	case w.Board.Partitioned():
+		w.Board.RemovePartition(w.Tx, partition)
+	case w.Board.SortedSet:
+		w.Board.Delete(w.Tx)
+	}
+}
+
+// Forget removes the placements of rows that were wiped from a partition,
+// except for members who have since come back or moved on.
+func (w *Writer) Forget(partition string, rows []byte) {
+	table := w.Tx.Table(w.Board.Table(partition))
+	for r := range row.All(rows) {
+		moved := w.Board.Partitions == board.Exclusive && w.Board.Placement(w.Tx, r.Member()) != partition
+		if table.Get(r.Member()) == nil && !moved {
+			w.Board.Unplace(w.Tx, r.Member(), partition)
+		}
+	}
+}
+
+// makeRoom reports whether a newcomer is among the rows that the board keeps,
+// and drops the last row for it if the table is full.
+func (w *Writer) makeRoom(partition string, table store.TableTx, newcomer row.Row) bool {
+	if w.Board.Keep == 0 || table.Len() < w.Board.Keep {
+		return true
+	}
+	var last store.Page
+	table.Read(store.Span{Anchor: store.AtBottom, Offset: -1, Limit: 1}, store.EarlierRows, &last)
+	for r := range row.All(last.Rows) {
+		if bytes.Compare(newcomer.Key(), r.Key()) > 0 {
+			return false
+		}
+		w.Remove(partition, r.Member())
+	}
+	return true
+}
+
+// Trim drops the rows of every table beyond the number that the board keeps.
+func (w *Writer) Trim() {
+	var page store.Page
+	for _, partition := range w.Board.Tables(w.Tx, store.MaxSpan) {
+		table := w.Tx.Edit(w.Board.Table(partition))
+		if w.Board.Partitioned() || table.Len() < 2*w.Board.Keep {
+			table.Read(store.Span{Offset: w.Board.Keep, Limit: store.MaxSpan}, store.EarlierRows, &page)
+			for r := range row.All(page.Rows) {
+				w.Remove(partition, r.Member())
+			}
+			continue
+		}
+		// Few rows stay and no index lists the others: start afresh.
+		table.Read(store.Span{Limit: w.Board.Keep}, store.EarlierRows, &page)
+		table.Clear()
+		for r := range row.All(page.Rows) {
+			w.put(partition, table, nil, r)
+		}
+	}
+}

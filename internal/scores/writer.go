@@ -1,0 +1,148 @@
+// Package scores changes entries. Every door and feature writes through a
+// Writer, which is what keeps a board's indexes and limits true.
+package scores
+
+import (
+	"time"
+
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Outcome says what became of a submission.
+type Outcome string
+
+// The outcomes.
+const (
+	Applied   Outcome = "applied"
+	Unchanged Outcome = "unchanged"
+	Duplicate Outcome = "duplicate"
+	Dropped   Outcome = "dropped"
+)
+
+// Result describes an accepted submission. Its rows are valid until the Writer's next call.
+type Result struct {
+	Outcome   Outcome
+	Partition string
+	// Old is the member's row in Partition before the submission and New after it. Either may be nil.
+	Old, New row.Row
+}
+
+// Writer changes one board within a transaction. A method that returns an
+// error has changed nothing, so the transaction may go on.
+type Writer struct {
+	Tx    store.Tx
+	Board catalog.Board
+	// Now is the server's time in Unix nanoseconds.
+	Now int64
+	// RequestTTL is how long request ids are remembered.
+	RequestTTL time.Duration
+
+	memberSpace [row.MaxMemberLen]byte
+	rowSpace    []byte
+}
+
+// Submit applies a submission once, however often its request id is repeated.
+func (w *Writer) Submit(s *board.Submission) (Result, error) {
+	var update board.Update
+	if err := w.Board.Parse(s, w.Now, &update); err != nil {
+		return Result{}, err
+	}
+	member := w.Board.Member(w.memberSpace[:0], s.Member)
+	partition, found, err := w.Board.Locate(w.Tx, member, s.Partition)
+	if !found {
+		err = w.Board.CheckPartition("")
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	if s.RequestID == nil {
+		return w.Apply(partition, member, &update)
+	}
+
+	request := w.newRequest(s, &update)
+	switch repeated, err := request.seen(w); {
+	case err != nil:
+		return Result{}, err
+	case repeated:
+		partition, current := w.current(partition, member)
+		return Result{Outcome: Duplicate, Partition: partition, Old: current, New: current}, nil
+	}
+	result, err := w.Apply(partition, member, &update)
+	if err == nil {
+		request.remember(w)
+	}
+	return result, err
+}
+
+// Apply applies a checked update to a member, as board.Rules.Member returns it, in a checked partition.
+func (w *Writer) Apply(partition string, member []byte, update *board.Update) (Result, error) {
+	var entry board.Entry
+	from, old := w.current(partition, member)
+	if old != nil {
+		w.Board.Decode(old, &entry)
+	}
+	effect, err := w.Board.Apply(&entry, old != nil, update, w.Tx.Stamp(w.Now))
+	if err != nil {
+		return Result{}, err
+	}
+	if from != partition {
+		w.Remove(from, member)
+		old, effect = nil, board.Changed
+	}
+	result := Result{Outcome: Unchanged, Partition: partition, Old: old, New: old}
+	if effect == board.Ignored {
+		return result, nil
+	}
+
+	w.rowSpace = w.Board.AppendRow(w.rowSpace[:0], member, &entry)
+	table := w.Tx.Edit(w.Board.Table(partition))
+	if old == nil && !w.makeRoom(partition, table, w.rowSpace) {
+		return Result{Outcome: Dropped, Partition: partition}, nil
+	}
+	w.put(partition, table, old, w.rowSpace)
+	if result.New = w.rowSpace; effect == board.Changed {
+		result.Outcome = Applied
+	}
+	return result, nil
+}
+
+// current returns the row that a submission to partition builds on, and where it stands.
+func (w *Writer) current(partition string, member []byte) (string, row.Row) {
+	r := w.Tx.Table(w.Board.Table(partition)).Get(member)
+	if r != nil || w.Board.Partitions != board.Exclusive {
+		return partition, r
+	}
+	if other := w.Board.Placement(w.Tx, member); other != "" {
+		if r = w.Tx.Table(w.Board.Table(other)).Get(member); r != nil {
+			return other, r
+		}
+	}
+	return partition, nil
+}
+
+// Warm readies the entries of the next submissions that share a partition, so
+// that their cache misses overlap, and returns how many those are.
+func (w *Writer) Warm(next []board.Submission) int {
+	const stride = 64
+	members := make([][]byte, 0, stride)
+	var reversed []byte
+	for i := range next[:min(stride, len(next))] {
+		if next[i].Partition != next[0].Partition {
+			break
+		}
+		member := next[i].Member[:min(len(next[i].Member), limit.IDBytes)]
+		if start := len(reversed); w.Board.Ties == board.IDDescending {
+			reversed = w.Board.Member(reversed, member)
+			member = reversed[start:]
+		}
+		members = append(members, member)
+	}
+	if len(members) > 1 && w.Board.CheckPartition(next[0].Partition) == nil {
+		w.Tx.Table(w.Board.Table(next[0].Partition)).Warm(members, false)
+	}
+	return len(members)
+}

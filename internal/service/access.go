@@ -1,0 +1,44 @@
+package service
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Caller is who makes a request. The zero Caller has shown no key.
+type Caller struct{ admin bool }
+
+// Authenticate returns the caller that a key belongs to.
+func (s *Service) Authenticate(key []byte) (Caller, error) {
+	hash := sha256.Sum256(key)
+	if subtle.ConstantTimeCompare(hash[:], s.adminKeyHash[:]) != 1 {
+		return Caller{}, problem.New(problem.Unauthenticated, "the key is not valid on this server")
+	}
+	return Caller{admin: true}, nil
+}
+
+// Anonymous reports whether the caller has shown no key.
+func (c Caller) Anonymous() bool { return !c.admin }
+
+var errNoKey = problem.New(problem.Unauthenticated, "this request needs a key")
+
+func (c Caller) requireKey() error {
+	if c.Anonymous() {
+		return errNoKey
+	}
+	return nil
+}
+
+// readable returns a board whose standings c may see. Without a key, a private
+// board cannot be told from one that does not exist.
+func (s *Service) readable(r store.Reader, c Caller, boardID string) (catalog.Board, error) {
+	b, err := catalog.Require(r, boardID, s.now())
+	if c.Anonymous() && (err != nil || !b.Public) {
+		return catalog.Board{}, errNoKey
+	}
+	return b, err
+}

@@ -1,0 +1,137 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/scores"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// PutOptions qualifies PutBoard.
+type PutOptions struct {
+	// Force allows a change that drops entries or alters what a submission means.
+	Force bool
+	// DryRun checks the change and does not make it.
+	DryRun bool
+}
+
+var errDryRun = errors.New("dry run")
+
+// PutBoard creates or changes a board from its definition in JSON, and returns
+// the definition with its defaults filled in.
+func (s *Service) PutBoard(ctx context.Context, c Caller, id string, definition []byte, opts PutOptions) (def board.Definition, created bool, err error) {
+	if err := cmp.Or(c.requireKey(), board.CheckID("board", id)); err != nil {
+		return def, false, err
+	}
+	rules, err := compile(id, definition)
+	if err != nil {
+		return def, false, err
+	}
+	err = s.store.Update(ctx, func(tx store.Tx) error {
+		w := scores.Writer{Tx: tx, Now: s.now()}
+		if w.Board, err = catalog.Lookup(tx, id); err != nil {
+			return err
+		}
+		created = !w.Board.Exists(w.Now)
+		if err := define(&w, rules, opts); err != nil {
+			return err
+		}
+		def = w.Board.Described()
+		if opts.DryRun {
+			return errDryRun
+		}
+		return nil
+	})
+	if errors.Is(err, errDryRun) {
+		err = nil
+	}
+	return def, created, err
+}
+
+func compile(id string, definition []byte) (*board.Rules, error) {
+	def, err := board.ParseDefinition(definition)
+	switch {
+	case err != nil:
+		return nil, err
+	case def.ID != "" && def.ID != id:
+		return nil, problem.New(problem.Invalid, "id is %.255q, but the board being defined is %q", def.ID, id)
+	case def.SortedSet:
+		return nil, problem.New(problem.Invalid, "sorted_set is the server's to set: leave it out to make this a defined board")
+	}
+	return board.Compile(def)
+}
+
+// define gives w.Board, which need not exist, new rules.
+func define(w *scores.Writer, rules *board.Rules, opts PutOptions) error {
+	b := &w.Board
+	trim := false
+	switch {
+	case !b.Exists(w.Now):
+		if b.Rules != nil {
+			b.Delete(w.Tx)
+		}
+		*b = catalog.New(w.Tx, b.ID, rules, w.Now)
+	case len(b.Tables(w.Tx, 1)) > 0:
+		if err := b.CheckChange(rules, opts.Force); err != nil {
+			return err
+		}
+		trim = b.TightensKeep(rules) && !opts.DryRun
+	}
+	b.Rules, b.ExpiresAt = rules, 0
+	if trim {
+		w.Trim()
+	}
+	return b.Save(w.Tx)
+}
+
+// Board returns a board's definition.
+func (s *Service) Board(ctx context.Context, c Caller, id string) (def board.Definition, err error) {
+	err = s.inspect(ctx, c, id, func(_ store.Reader, b *catalog.Board) error {
+		def = b.Described()
+		return nil
+	})
+	return def, err
+}
+
+// Boards returns up to pageSize definitions in order of id, starting after
+// the given one. If there may be more, next is the id to continue after.
+func (s *Service) Boards(ctx context.Context, c Caller, after string, pageSize int) (defs []board.Definition, next string, err error) {
+	if err := cmp.Or(c.requireKey(), checkListing(after, pageSize)); err != nil {
+		return nil, "", err
+	}
+	err = s.store.View(ctx, func(r store.Reader) error {
+		boards, err := catalog.List(r, after, pageSize+1)
+		defs, next = make([]board.Definition, 0, len(boards)), ""
+		if len(boards) > pageSize {
+			boards, next = boards[:pageSize], boards[pageSize-1].ID
+		}
+		for _, b := range boards {
+			if b.Exists(s.now()) {
+				defs = append(defs, b.Described())
+			}
+		}
+		return err
+	})
+	return defs, next, err
+}
+
+func checkListing(after string, pageSize int) error {
+	if after != "" && board.CheckID("cursor", after) != nil {
+		return problem.New(problem.Invalid, "cursor is not one that this server gave: pass next as it came")
+	}
+	return checkRange("limit", pageSize, 1, limit.PageRows)
+}
+
+// DeleteBoard removes a board and all its data.
+func (s *Service) DeleteBoard(ctx context.Context, c Caller, id string) error {
+	return s.edit(ctx, c, id, func(w *scores.Writer) error {
+		w.Board.Delete(w.Tx)
+		return nil
+	})
+}

@@ -1,0 +1,150 @@
+// Package service is what the doors call. Each method checks the caller and
+// the limits, and runs one feature in one transaction or view.
+//
+// Methods keep none of the bytes or strings that they are given.
+package service
+
+import (
+	"context"
+	"crypto/sha256"
+	"log/slog"
+	"time"
+
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/scores"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// How long request ids are remembered. Each day of it costs a submission one look-up.
+const (
+	DefaultRequestTTL = 24 * time.Hour
+	MinRequestTTL     = time.Minute
+	MaxRequestTTL     = 30 * 24 * time.Hour
+)
+
+// Options configures a Service. Only AdminKey is needed.
+type Options struct {
+	AdminKey   string
+	RequestTTL time.Duration
+	Now        func() time.Time
+	Logger     *slog.Logger
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	store        store.Store
+	adminKeyHash [sha256.Size]byte
+	requestTTL   time.Duration
+	clock        func() time.Time
+	log          *slog.Logger
+}
+
+// New returns a service on a store, which the caller closes.
+func New(st store.Store, opts Options) (*Service, error) {
+	s := &Service{
+		store:        st,
+		adminKeyHash: sha256.Sum256([]byte(opts.AdminKey)),
+		requestTTL:   opts.RequestTTL,
+		clock:        opts.Now,
+		log:          opts.Logger,
+	}
+	if s.requestTTL == 0 {
+		s.requestTTL = DefaultRequestTTL
+	}
+	if s.clock == nil {
+		s.clock = time.Now
+	}
+	if s.log == nil {
+		s.log = slog.Default()
+	}
+	switch {
+	case opts.AdminKey == "":
+		return nil, problem.New(problem.Invalid, "the admin key is empty")
+	case s.requestTTL < MinRequestTTL || s.requestTTL > MaxRequestTTL:
+		return nil, problem.New(problem.Invalid, "request ids can be kept for %v to %v, not %v", MinRequestTTL, MaxRequestTTL, s.requestTTL)
+	}
+	return s, nil
+}
+
+func (s *Service) now() int64 { return s.clock().UnixNano() }
+
+// Ready returns nil when the service takes writes and every answer is exact.
+func (s *Service) Ready(ctx context.Context) error { return s.store.Ready(ctx) }
+
+// Check verifies the store, and with repair mends what can be rebuilt.
+func (s *Service) Check(ctx context.Context, c Caller, repair bool) (store.Report, error) {
+	if err := c.requireKey(); err != nil {
+		return store.Report{}, err
+	}
+	return s.store.Check(ctx, repair)
+}
+
+// Housekeep reclaims what has expired, now and then, until ctx ends. Any number of nodes may run it.
+func (s *Service) Housekeep(ctx context.Context) {
+	ticker := time.NewTicker(10 * time.Minute)
+	defer ticker.Stop()
+	for {
+		if err := s.Tidy(ctx); err != nil && ctx.Err() == nil {
+			s.log.Warn("could not expire request ids", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+// Tidy is one round of Housekeep.
+func (s *Service) Tidy(ctx context.Context) error {
+	return s.store.Update(ctx, func(tx store.Tx) error {
+		scores.ExpireRequests(tx, s.now(), s.requestTTL)
+		return nil
+	})
+}
+
+// bind points w at a board within tx.
+func (s *Service) bind(w *scores.Writer, tx store.Tx, boardID string) (err error) {
+	w.Tx, w.Now, w.RequestTTL = tx, s.now(), s.requestTTL
+	w.Board, err = catalog.Require(tx, boardID, w.Now)
+	return err
+}
+
+// edit runs change on a board in one transaction.
+func (s *Service) edit(ctx context.Context, c Caller, boardID string, change func(*scores.Writer) error) error {
+	if err := c.requireKey(); err != nil {
+		return err
+	}
+	var w scores.Writer
+	return s.store.Update(ctx, func(tx store.Tx) error {
+		if err := s.bind(&w, tx, boardID); err != nil {
+			return err
+		}
+		return change(&w)
+	})
+}
+
+// inspect runs read on a board in one view, for a caller with a key.
+func (s *Service) inspect(ctx context.Context, c Caller, boardID string, read func(store.Reader, *catalog.Board) error) error {
+	if err := c.requireKey(); err != nil {
+		return err
+	}
+	return s.store.View(ctx, func(r store.Reader) error {
+		b, err := catalog.Require(r, boardID, s.now())
+		if err != nil {
+			return err
+		}
+		return read(r, &b)
+	})
+}
+
+func checkRange(name string, n, least, most int) error {
+	switch {
+	case n < least:
+		return problem.New(problem.Invalid, "%s is %d: the least is %d", name, n, least)
+	case n > most:
+		return problem.New(problem.Invalid, "%s is %d: the limit is %d", name, n, most)
+	}
+	return nil
+}

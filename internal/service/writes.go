@@ -1,0 +1,99 @@
+package service
+
+import (
+	"context"
+
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/scores"
+	"github.com/laurel/laurel/internal/standings"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Receipt is the answer to a submission. It reuses its memory when it is filled again.
+type Receipt struct {
+	// Listing holds the member's entry, or none if the member has been dropped or removed.
+	standings.Listing
+	Outcome scores.Outcome
+	// PreviousRank is 0 if the member is new to the table.
+	PreviousRank int
+
+	writer       scores.Writer
+	table        store.TableRef
+	old, written []byte
+}
+
+// Submit applies one submission and fills out with the member's standing.
+func (s *Service) Submit(ctx context.Context, c Caller, boardID string, sub *board.Submission, out *Receipt) error {
+	if err := c.requireKey(); err != nil {
+		return err
+	}
+	write := func(tx store.Tx) error {
+		if err := s.bind(&out.writer, tx, boardID); err != nil {
+			return err
+		}
+		result, err := out.writer.Submit(sub)
+		out.Outcome, out.table = result.Outcome, out.writer.Board.Table(result.Partition)
+		out.old, out.written = append(out.old[:0], result.Old...), append(out.written[:0], result.New...)
+		return err
+	}
+	return s.store.UpdateThenView(ctx, write, out.rank)
+}
+
+func (out *Receipt) rank(r store.Reader) error {
+	out.Reset(out.writer.Board.Rules, out.table.Partition)
+	out.PreviousRank = out.Change(r.Table(out.table), orNil(out.old), orNil(out.written))
+	return nil
+}
+
+func orNil(b []byte) row.Row {
+	if len(b) == 0 {
+		return nil
+	}
+	return b
+}
+
+// Verdict is what became of one row of a batch: an outcome, or else an error.
+type Verdict struct {
+	Outcome scores.Outcome
+	Err     error
+}
+
+// SubmitBatch applies submissions in order and in one commit. A refused one does not stop the others.
+func (s *Service) SubmitBatch(ctx context.Context, c Caller, boardID string, subs []board.Submission) ([]Verdict, error) {
+	if err := checkRows("scores", len(subs)); err != nil {
+		return nil, err
+	}
+	verdicts := make([]Verdict, len(subs))
+	err := s.edit(ctx, c, boardID, func(w *scores.Writer) error {
+		submitAll(w, subs, func(i int, v Verdict) { verdicts[i] = v })
+		return nil
+	})
+	return verdicts, err
+}
+
+func submitAll(w *scores.Writer, subs []board.Submission, report func(int, Verdict)) {
+	warmed := 0
+	for i := range subs {
+		if i == warmed {
+			warmed += w.Warm(subs[i:])
+		}
+		result, err := w.Submit(&subs[i])
+		report(i, Verdict{Outcome: result.Outcome, Err: err})
+	}
+}
+
+// Remove deletes a member's entry. On an exclusive board the address needs no partition.
+func (s *Service) Remove(ctx context.Context, c Caller, at Address, id []byte) error {
+	return s.edit(ctx, c, at.Board, func(w *scores.Writer) error {
+		if err := board.CheckID("member", id); err != nil {
+			return err
+		}
+		member := w.Board.Member(nil, id)
+		partition, found, err := w.Board.Locate(w.Tx, member, at.Partition)
+		if err == nil && (!found || !w.Remove(partition, member)) {
+			return notRanked(at, id)
+		}
+		return err
+	})
+}

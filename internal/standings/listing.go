@@ -1,0 +1,106 @@
+// Package standings reads ranks. Ranking styles, paging and around-me exist
+// here once, for any store.Table.
+package standings
+
+import (
+	"math"
+
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Entry is a row with its rank, which starts at 1.
+type Entry struct {
+	Rank int
+	Row  row.Row
+}
+
+// Listing is the answer to a read: entries of one table, in board order. It
+// owns its rows, and reuses its memory when it is filled again.
+type Listing struct {
+	// Rules decode the rows.
+	Rules     *board.Rules
+	Partition string
+	// HideMeta is set when the reader may not see the entries' meta.
+	HideMeta bool
+
+	Entries []Entry
+	// Total is the number of entries in the table.
+	Total int
+	// TopPercent, set by Member, is the share of the table that is at or above the member's place.
+	TopPercent float64
+	// Next and Prev, set by Page, are cursors to the neighbouring pages, or empty.
+	Next, Prev []byte
+
+	page   store.Page
+	member [row.MaxMemberLen]byte
+}
+
+// Reset empties l for reading a table of a board.
+func (l *Listing) Reset(rules *board.Rules, partition string) {
+	l.Rules, l.Partition, l.HideMeta = rules, partition, false
+	l.Entries, l.Total, l.TopPercent = l.Entries[:0], 0, 0
+	l.Next, l.Prev, l.page.Rows = l.Next[:0], l.Prev[:0], l.page.Rows[:0]
+}
+
+// Rows returns the bytes behind Entries. Equal bytes and an equal first rank mean equal entries,
+// within one Page or Around of one board.
+func (l *Listing) Rows() []byte { return l.page.Rows }
+
+// StoredMember returns id as the board's tables hold it, valid until the next call.
+func (l *Listing) StoredMember(id []byte) []byte { return l.Rules.Member(l.member[:0], id) }
+
+func counting(rules *board.Rules) store.Counting {
+	switch rules.Ranking {
+	case board.Competition:
+		return store.BetterRows
+	case board.Dense:
+		return store.BetterScores
+	default:
+		return store.EarlierRows
+	}
+}
+
+// Member lists one member, as StoredMember returns it, or nobody if it has no entry.
+func (l *Listing) Member(table store.Table, member []byte) {
+	by := counting(l.Rules)
+	l.Total = table.Len()
+	r, ahead := table.Find(member, by)
+	rowsAhead := ahead
+	if by == store.BetterScores {
+		_, rowsAhead = table.Find(member, store.BetterRows)
+	}
+	if r != nil {
+		l.page.Rows = append(l.page.Rows, r...)
+		l.Entries = append(l.Entries, Entry{Rank: ahead + 1, Row: l.page.Rows})
+		l.TopPercent = topPercent(rowsAhead+1, l.Total)
+	}
+}
+
+// topPercent rounds up, so that nobody is shown in a bracket that they missed.
+func topPercent(place, total int) float64 {
+	const steps = 10_000 // four decimals
+	return math.Ceil(float64(place)*100*steps/float64(max(total, place))) / steps
+}
+
+// Around lists 2×radius+1 entries centred on a member, or as near to that as the table's ends allow.
+func (l *Listing) Around(table store.Table, member []byte, radius int) {
+	l.read(table, store.Span{Anchor: store.AtMember, At: member, Offset: -radius, Limit: 2*radius + 1, Inward: true})
+}
+
+func (l *Listing) read(table store.Table, span store.Span) {
+	by := counting(l.Rules)
+	table.Read(span, by, &l.page)
+	l.Total = l.page.Total
+
+	rank := l.page.Ahead + 1
+	var score []byte
+	for r := range row.All(l.page.Rows) {
+		if score != nil {
+			rank = nextRank(by, rank, l.page.First+len(l.Entries), score, r)
+		}
+		l.Entries = append(l.Entries, Entry{Rank: rank, Row: r})
+		score = r.Score()
+	}
+}

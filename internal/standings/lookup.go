@@ -1,0 +1,51 @@
+package standings
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Lookup lists those of the given ids that have entries, each once.
+func (l *Listing) Lookup(table store.Table, ids [][]byte) {
+	members := make([][]byte, len(ids))
+	for i, id := range ids {
+		members[i] = l.Rules.Member(nil, id)
+	}
+	l.Total = table.Len()
+	const warmStride = 64
+	for stride := range slices.Chunk(members, warmStride) {
+		table.Warm(stride, true)
+		for _, member := range stride {
+			if r, ahead := table.Find(member, counting(l.Rules)); r != nil {
+				l.page.Rows = append(l.page.Rows, r...)
+				l.Entries = append(l.Entries, Entry{Rank: ahead + 1})
+			}
+		}
+	}
+
+	// The buffer has stopped moving, so the entries can point into it.
+	i := 0
+	for r := range row.All(l.page.Rows) {
+		l.Entries[i].Row = r
+		i++
+	}
+	slices.SortFunc(l.Entries, func(a, b Entry) int { return bytes.Compare(a.Row.Key(), b.Row.Key()) })
+	l.Entries = slices.CompactFunc(l.Entries, func(a, b Entry) bool { return bytes.Equal(a.Row, b.Row) })
+}
+
+// Walk ranks the rows of a whole table as they pass in order.
+type Walk struct {
+	rows, rank int
+	score      []byte
+}
+
+// Next returns the entry for the next row of the table that l was reset for.
+func (w *Walk) Next(l *Listing, r row.Row) Entry {
+	w.rank = nextRank(counting(l.Rules), w.rank, w.rows, w.score, r)
+	w.score = append(w.score[:0], r.Score()...)
+	w.rows++
+	return Entry{Rank: w.rank, Row: r}
+}

@@ -1,0 +1,100 @@
+package standings
+
+import (
+	"encoding/base64"
+
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Bounds limits a read to entries whose first field lies between two numbers,
+// both included. A nil bound is open.
+type Bounds struct{ Min, Max []byte }
+
+// PageQuery selects a page of the entries within Bounds, by Offset or by Cursor.
+type PageQuery struct {
+	Bounds
+	Limit  int
+	Offset int
+	Cursor []byte
+}
+
+// A cursor is a direction and the key of the row next to the page that it
+// leads to. Being a place in the order, not a position, it neither skips nor
+// repeats an entry when others come and go.
+const (
+	cursorForward  = 'n'
+	cursorBackward = 'p'
+)
+
+func (b Bounds) keys(rules *board.Rules) (low, high []byte, err error) {
+	values := board.Everything
+	if b.Min != nil {
+		if _, values, err = rules.Criteria[0].Split(b.Min); err != nil {
+			return nil, nil, problem.New(problem.Invalid, "min: %v", err)
+		}
+	}
+	if b.Max != nil {
+		atMost, _, err := rules.Criteria[0].Split(b.Max)
+		if err != nil {
+			return nil, nil, problem.New(problem.Invalid, "max: %v", err)
+		}
+		values = values.Intersect(atMost)
+	}
+	low, high = rules.Keys(values)
+	return low, high, nil
+}
+
+// Page lists the entries that q selects.
+func (l *Listing) Page(table store.Table, q *PageQuery) (err error) {
+	span := store.Span{Offset: min(q.Offset, store.MaxSpan), Limit: q.Limit}
+	if span.Low, span.High, err = q.keys(l.Rules); err != nil {
+		return err
+	}
+	if len(q.Cursor) > 0 {
+		if err := follow(q.Cursor, &span); err != nil {
+			return err
+		}
+	}
+	l.read(table, span)
+	if n := len(l.Entries); n > 0 {
+		if l.page.First+n < l.page.High {
+			l.Next = appendCursor(l.Next, cursorForward, l.Entries[n-1].Row)
+		}
+		if l.page.First > l.page.Low {
+			l.Prev = appendCursor(l.Prev, cursorBackward, l.Entries[0].Row)
+		}
+	}
+	return nil
+}
+
+func appendCursor(dst []byte, direction byte, r row.Row) []byte {
+	return base64.RawURLEncoding.AppendEncode(append(dst, direction), r.Key())
+}
+
+func follow(cursor []byte, span *store.Span) error {
+	key, err := base64.RawURLEncoding.AppendDecode(nil, cursor[1:])
+	usable := err == nil && len(key) > 0 && len(key) <= row.MaxKeyLen
+	switch {
+	case usable && cursor[0] == cursorForward:
+		span.Anchor, span.At = store.AtKey, append(key, 0)
+	case usable && cursor[0] == cursorBackward:
+		span.Anchor, span.At, span.Offset = store.AtKey, key, -span.Limit
+	default:
+		return problem.New(problem.Invalid, "cursor is not one that this server gave: pass next or prev as it came")
+	}
+	return nil
+}
+
+// Count returns the number of entries within bounds.
+func Count(rules *board.Rules, table store.Table, bounds Bounds) (int, error) {
+	low, high, err := bounds.keys(rules)
+	if err != nil {
+		return 0, err
+	}
+	var page store.Page
+	table.Read(store.Span{Low: low, High: high}, store.EarlierRows, &page)
+	return page.High - page.Low, nil
+}
