@@ -36,7 +36,7 @@ type kind byte
 
 const (
 	kindStamp kind = iota + 1 // first in a stream: 8 bytes
-	kindTable                 // the table that the next rows belong to
+	kindTable                 // the table of the next rows, with their number or 0
 	kindRows                  // rows end to end, in rank order
 	kindPairs                 // keys and values, each after its length, in key order
 	kindEnd                   // last in a stream: no payload

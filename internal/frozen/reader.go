@@ -17,6 +17,8 @@ import (
 // valid until the next block is read.
 type Block struct {
 	Table store.TableRef
+	// Size is the number of rows that the table was announced with, or 0.
+	Size int
 	// Rows holds whole rows end to end. First is the position of the first one.
 	Rows  []byte
 	First int
@@ -36,6 +38,7 @@ type Reader struct {
 
 	table    store.TableRef
 	inTable  bool
+	size     int
 	position int
 	lastRow  []byte // key
 	lastPair []byte // key
@@ -79,7 +82,7 @@ func (r *Reader) Each(visit func(Block) error) error {
 		}
 		switch k {
 		case kindTable:
-			err = r.startTable()
+			err = r.startTable(count)
 		case kindRows:
 			err = r.visitRows(count, visit)
 		case kindPairs:
@@ -95,12 +98,12 @@ func (r *Reader) Each(visit func(Block) error) error {
 	}
 }
 
-func (r *Reader) startTable() error {
+func (r *Reader) startTable(size int) error {
 	table, rest, ok := CutTable(r.payload)
 	if !ok || len(rest) > 0 {
 		return r.damaged("a table's name is malformed")
 	}
-	r.table, r.inTable, r.position, r.lastRow = table, true, 0, r.lastRow[:0]
+	r.table, r.inTable, r.size, r.position, r.lastRow = table, true, size, 0, r.lastRow[:0]
 	return nil
 }
 
@@ -118,7 +121,7 @@ func (r *Reader) visitRows(count int, visit func(Block) error) error {
 	}
 	r.lastRow = append(r.lastRow[:0], last...)
 	r.position += count
-	return visit(Block{Table: r.table, Rows: r.payload, First: r.position - count})
+	return visit(Block{Table: r.table, Size: r.size, Rows: r.payload, First: r.position - count})
 }
 
 func (r *Reader) visitPairs(count int, visit func(Block) error) error {

@@ -33,13 +33,19 @@ func NewWriter(out io.Writer, stamp int64) *Writer {
 	return w
 }
 
+// Announce starts a table and says how many rows it has, which lets a reader
+// make room for them. It is optional.
+func (w *Writer) Announce(table store.TableRef, size int) {
+	w.table, w.inTable = table.TableID, true
+	w.name = AppendTable(w.name[:0], table)
+	w.block(kindTable, size, w.name)
+}
+
 // Rows adds a run of rows laid end to end. A table's runs must be consecutive
 // and in rank order.
 func (w *Writer) Rows(table store.TableRef, rows []byte) error {
 	if len(rows) > 0 && (!w.inTable || table.TableID != w.table) {
-		w.table, w.inTable = table.TableID, true
-		w.name = AppendTable(w.name[:0], table)
-		w.block(kindTable, 0, w.name)
+		w.Announce(table, 0)
 	}
 	for len(rows) > 0 {
 		size, count := 0, 0

@@ -1,0 +1,69 @@
+package embedded
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/laurel/laurel/internal/frozen"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// checkStepRows is about how many rows are checked under one hold of the writer lock.
+const checkStepRows = 16 << 10
+
+// Check implements store.Store. Reads go on meanwhile, but writes wait while a
+// large table is checked. Repair replaces a damaged checkpoint with a new one.
+func (s *Store) Check(ctx context.Context, repair bool) (store.Report, error) {
+	var report store.Report
+	s.checkpointing.Lock()
+	defer s.checkpointing.Unlock()
+	if s.closed {
+		return report, errClosed
+	}
+	for slot, more := 0, true; more && ctx.Err() == nil; {
+		slot, more = s.checkTables(slot, &report)
+	}
+	tablesSound := len(report.Faults) == 0
+
+	if err := s.verifyCheckpoint(ctx); err != nil {
+		if repair && tablesSound && s.checkpoint(ctx) == nil {
+			report.Repaired = append(report.Repaired, err.Error())
+		} else {
+			report.Faults = append(report.Faults, err.Error())
+		}
+	}
+	if err := s.db.verify(ctx, s.dir, s.opts); err != nil {
+		report.Faults = append(report.Faults, err.Error())
+	}
+	if s.db.fence.Err() != nil {
+		report.Faults = append(report.Faults, s.writable().Error())
+	}
+	return report, ctx.Err()
+}
+
+// checkTables checks some tables from a slot on, and returns where to go on.
+func (s *Store) checkTables(slot int, report *store.Report) (next int, more bool) {
+	s.writer.Lock()
+	defer s.writer.Unlock()
+	for stop := report.Rows + checkStepRows; slot < len(s.tables.slots) && report.Rows < stop; slot++ {
+		t := s.tables.slots[slot]
+		if t == nil || t.board.dropped != 0 {
+			continue
+		}
+		report.Tables++
+		report.Rows += t.tree.Len()
+		if err := t.tree.Check(); err != nil {
+			report.Faults = append(report.Faults, fmt.Sprintf("%s: %v: restart Laurel to load it from disk again", describe(t.id), err))
+		}
+	}
+	return slot, slot < len(s.tables.slots)
+}
+
+func (s *Store) verifyCheckpoint(ctx context.Context) error {
+	s.writer.Lock()
+	seq := s.journal.checkpoint
+	s.writer.Unlock()
+	return s.dir.readCheckpoint(seq, func(r *frozen.Reader, _ int64) error {
+		return r.Each(func(frozen.Block) error { return ctx.Err() })
+	})
+}
