@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"runtime"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -104,9 +103,6 @@ func (l load) drive(ctx context.Context, conn net.Conn, sent *atomic.Int64, star
 		if _, err := conn.Write(request); err != nil {
 			return nil, err
 		}
-		// The reply cannot be here yet. Letting the other connections go first
-		// often saves a read that finds nothing.
-		runtime.Gosched()
 		if body, err = readReply(replies, body); err == nil && l.verify != nil {
 			err = l.verify(body)
 		}
