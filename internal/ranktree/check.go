@@ -5,11 +5,33 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/laurel/laurel/internal/row"
 )
 
 // Check verifies, in O(n), that the table's structures are sound and agree with
 // each other. It returns the first fault.
 func (t *Table) Check() error {
+	if t.large == nil {
+		return t.small.check()
+	}
+	return t.large.check()
+}
+
+func (l *list) check() error {
+	var rebuilt Builder
+	for r := range row.All(l.rows) {
+		if err := rebuilt.Add(r); err != nil {
+			return err
+		}
+	}
+	if rebuilt.added != l.size {
+		return fmt.Errorf("the list holds %d rows but counts %d", rebuilt.added, l.size)
+	}
+	return nil
+}
+
+func (t *indexed) check() error {
 	if err := t.tree.check(); err != nil {
 		return err
 	}
@@ -25,14 +47,10 @@ func (t *Table) Check() error {
 }
 
 func (t *tree) check() error {
-	size := 0
-	if t.root.node != nil {
-		if _, err := t.root.check(t.rows.chunks, 0); err != nil {
-			return err
-		}
-		size = t.root.size()
+	if _, err := t.root.check(t.rows.chunks, 0); err != nil {
+		return err
 	}
-	if size != t.size {
+	if size := t.root.size(); size != t.size {
 		return fmt.Errorf("the tree holds %d rows but counts %d", size, t.size)
 	}
 	var last []byte
@@ -82,7 +100,7 @@ func (n *node) checkHeads(rows chunks) error {
 	rows.touch(n.refs[:n.n])
 	var w window
 	for i, r := range n.refs[:n.n] {
-		if w.set(rows.key(r)); n.strays(&w) != 0 || n.head(&w) != n.heads[i] {
+		if w.set(rows.key(r)); !n.covers(&w) || n.head(&w) != n.heads[i] {
 			return fmt.Errorf("member %q does not match its head", rows.member(r))
 		}
 	}
@@ -92,7 +110,7 @@ func (n *node) checkHeads(rows chunks) error {
 	return nil
 }
 
-func (t *Table) checkMembers() error {
+func (t *indexed) checkMembers() error {
 	held := 0
 	for i, s := range t.members.directory {
 		if i > 0 && s == t.members.directory[i-1] {
@@ -103,11 +121,11 @@ func (t *Table) checkMembers() error {
 		}
 		held += int(s.members)
 	}
-	if held != t.Len() {
-		return fmt.Errorf("%d members for %d rows", held, t.Len())
+	if held != t.tree.size {
+		return fmt.Errorf("%d members for %d rows", held, t.tree.size)
 	}
 	for r := range t.tree.all() {
-		if found := t.Get(r.Member()); found == nil || &found[0] != &r[0] {
+		if found := t.find(r.Member()); found == 0 || &t.tree.rows.from(found)[0] != &r[0] {
 			return fmt.Errorf("member %q does not lead to its row", r.Member())
 		}
 	}
@@ -144,11 +162,8 @@ func (s *scoreSet) checkAgainst(table *tree) error {
 
 // checkSpace verifies that no space is given out twice: live, retired and
 // vacant rows all start at different addresses.
-func (t *Table) checkSpace() error {
+func (t *indexed) checkSpace() error {
 	rows := &t.tree.rows
-	if len(rows.chunks) == 0 {
-		return nil
-	}
 	taken := make([]uint64, (rows.live+rows.dead())/unitBytes/64+1)
 	claim := func(r ref) bool {
 		if int(r/64) >= len(taken) || taken[r/64]&(1<<(r%64)) != 0 {
@@ -160,7 +175,7 @@ func (t *Table) checkSpace() error {
 	claimAll := func(refs []ref) bool {
 		return !slices.ContainsFunc(refs, func(r ref) bool { return !claim(r) })
 	}
-	sound := t.tree.root.runs(0, t.Len(), claimAll) && claimAll(t.retired)
+	sound := t.tree.root.runs(0, t.tree.size, claimAll) && claimAll(t.retired)
 	for _, r := range rows.vacant {
 		for ; sound && r != 0; r = rows.nextVacant(r) {
 			sound = claim(r)

@@ -3,17 +3,23 @@ package ranktree
 // Fork is one moment of a table. It may be read without a lock while the table
 // is written. Until it is released, the table reuses no dead space.
 type Fork struct {
-	source *tree
+	size   int
+	listed []byte // the rows of a list
+	source *tree  // nil for a list
 	root   subtree
 	rows   chunks
-	size   int
 }
 
 // Fork holds the present moment, in constant time. It counts as a read of t.
 func (t *Table) Fork() *Fork {
-	t.tree.epoch.Add(1)
-	t.tree.forks.Add(1)
-	return &Fork{source: &t.tree, root: t.tree.root, rows: t.tree.rows.chunks, size: t.Len()}
+	if t.large == nil {
+		t.small.forked.Store(true)
+		return &Fork{size: t.Len(), listed: t.small.rows}
+	}
+	source := &t.large.tree
+	source.epoch.Add(1)
+	source.forks.Add(1)
+	return &Fork{size: t.Len(), source: source, root: source.root, rows: source.rows.chunks}
 }
 
 // Len returns the number of rows.
@@ -21,6 +27,9 @@ func (f *Fork) Len() int { return f.size }
 
 // AppendRows adds the rows at positions from <= p < to, which exist, to dst.
 func (f *Fork) AppendRows(dst []byte, from, to int) []byte {
+	if f.source == nil {
+		return append(dst, between(f.listed, from, to)...)
+	}
 	return f.root.appendRows(dst, f.rows, from, to)
 }
 
@@ -28,6 +37,6 @@ func (f *Fork) AppendRows(dst []byte, from, to int) []byte {
 func (f *Fork) Release() {
 	if f.source != nil {
 		f.source.forks.Add(-1)
-		*f = Fork{}
 	}
+	*f = Fork{}
 }

@@ -118,7 +118,7 @@ type heldFork struct {
 
 func TestTableMatchesSortedSlice(t *testing.T) {
 	for name, shape := range shapes {
-		for _, members := range []int{30, 400, 9000} {
+		for _, members := range []int{30, 70, 400, 9000} {
 			t.Run(fmt.Sprint(name, "/", members), func(t *testing.T) {
 				t.Parallel()
 				tr := trial{T: t, rng: rand.New(rand.NewPCG(1, uint64(members))), table: New()}

@@ -49,8 +49,8 @@ func (n *node) below(bound uint64) int {
 // narrow returns the entries from <= i < to whose heads cannot tell them from
 // w. Those before from sort before it, and the others after it.
 func (n *node) narrow(w *window) (from, to int) {
-	if strays := n.strays(w); strays != 0 {
-		from = min(n.below(n.bound(w, strays)), n.n)
+	if !n.covers(w) {
+		from = min(n.below(n.bound(w)), n.n)
 		return from, from
 	}
 	head := uint64(n.head(w))
@@ -93,7 +93,7 @@ func (n *node) indexOf(r ref) int { return slices.Index(n.refs[:], r) }
 // set makes r, whose key starts with w, the row of entry i.
 func (n *node) set(rows chunks, i int, r ref, w *window) {
 	n.refs[i] = r
-	if n.n == 1 || n.strays(w) != 0 {
+	if n.n == 1 || !n.covers(w) {
 		n.redraw(rows)
 		return
 	}

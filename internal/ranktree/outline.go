@@ -85,13 +85,27 @@ func (o *outline) head(w *window) uint32 {
 		uint32(w[o.columns[2]%windowBytes])<<8 | uint32(w[o.columns[3]%windowBytes])
 }
 
-// strays returns the fixed columns in which w differs from the node's keys.
-func (o *outline) strays(w *window) uint32 { return o.sample.differences(w) & o.fixed }
+// covers reports whether w agrees with the node's keys in the fixed columns.
+func (o *outline) covers(w *window) bool {
+	le, s := binary.LittleEndian, &o.sample
+	return (le.Uint64(w[0:])^le.Uint64(s[0:]))&byteMasks[byte(o.fixed)]|
+		(le.Uint64(w[8:])^le.Uint64(s[8:]))&byteMasks[byte(o.fixed>>8)]|
+		(le.Uint64(w[16:])^le.Uint64(s[16:]))&byteMasks[byte(o.fixed>>16)]|
+		(le.Uint64(w[24:])^le.Uint64(s[24:]))&byteMasks[byte(o.fixed>>24)] == 0
+}
 
-// bound places a window that strays: the keys before it are exactly those with
-// heads below the result.
-func (o *outline) bound(w *window, strays uint32) uint64 {
-	column := bits.TrailingZeros32(strays)
+// byteMasks widens each bit of its index to a byte.
+var byteMasks = func() (masks [256]uint64) {
+	for i := 1; i < len(masks); i++ {
+		masks[i] = masks[i/2]<<8 | uint64(i%2*0xFF)
+	}
+	return masks
+}()
+
+// bound places a window that is not covered: the keys before it are exactly
+// those with heads below the result.
+func (o *outline) bound(w *window) uint64 {
+	column := bits.TrailingZeros32(o.sample.differences(w) & o.fixed)
 	deciding := bits.OnesCount32(^o.fixed & (1<<column - 1))
 	ignored := uint32(math.MaxUint32) >> (8 * deciding)
 	if w[column] < o.sample[column] {

@@ -7,21 +7,12 @@ import (
 	"github.com/laurel/laurel/internal/row"
 )
 
-// ScoresBefore returns the number of distinct scores that sort before score.
-// It calls IndexScores.
-func (t *Table) ScoresBefore(score []byte) int {
-	t.IndexScores()
-	return t.scores.Load().before(score)
+// distinctScores returns the table's scores. The first call collects them, and
+// writes keep them up to date from then on.
+func (t *indexed) distinctScores() *scoreSet {
+	t.countScores.Do(func() { t.scores.Store(scoresOf(&t.tree)) })
+	return t.scores.Load()
 }
-
-// IndexScores starts to keep count of the distinct scores, which makes writes
-// slower. The first call takes O(n). It counts as a read of t.
-func (t *Table) IndexScores() {
-	t.indexScores.Do(func() { t.scores.Store(scoresOf(&t.tree)) })
-}
-
-// ScoresIndexed reports whether IndexScores has done its work.
-func (t *Table) ScoresIndexed() bool { return t.scores.Load() != nil }
 
 // scoreSet holds a tally for each distinct score of a table: a row whose whole
 // key is the score and whose value is the number of rows that have it. It is
@@ -47,7 +38,7 @@ func (s *scoreSet) setCount(tally ref, count uint32) {
 
 func scoresOf(table *tree) *scoreSet {
 	s := new(scoreSet)
-	l := loader{tree: &s.tree}
+	l := newLoader(&s.tree)
 	var space tallySpace
 	var last ref
 	for r := range table.all() {

@@ -19,7 +19,7 @@ const (
 // an earlier epoch is copied before it is changed.
 type tree struct {
 	rows  arena
-	root  subtree // without a node until the first row comes
+	root  subtree
 	size  int
 	epoch atomic.Uint64
 	forks atomic.Int64 // how many are open
@@ -50,9 +50,6 @@ func (t *tree) descend(p *probe) (leaf *node, before int) {
 
 // before returns the number of rows that sort before key.
 func (t *tree) before(key []byte) int {
-	if t.size == 0 {
-		return 0
-	}
 	var p probe
 	p.set(key)
 	leaf, before := t.descend(&p)
@@ -70,10 +67,6 @@ func (t *tree) position(r ref) int {
 
 // seek fills way with the path to the leaf where p's key belongs.
 func (t *tree) seek(way *path, p *probe) {
-	if t.root.node == nil {
-		t.root = t.newNode(false)
-		t.root.redraw(nil)
-	}
 	s := t.own(&t.root)
 	for way.height = 0; s.branch != nil; way.height++ {
 		i := s.branch.route(t.rows.chunks, p)

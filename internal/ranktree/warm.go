@@ -26,36 +26,38 @@ func (t *Table) Warm(members [][]byte, ranks bool) {
 		return
 	}
 	var w warmer
+	tree := &t.large.tree
 	for batch := range slices.Chunk(members, warmBatch) {
-		refs := w.findRows(t, batch)
+		refs := w.findRows(t.large, batch)
 		if ranks {
-			w.findLeavesOf(&t.tree, refs)
+			w.findLeaves(tree, len(refs), func(i int) []byte { return tree.rows.key(refs[i]) })
 			w.touchRefs()
 		}
 	}
 }
 
 // WarmWrites brings into the cache what Put will read and change for these
-// rows. It only reads t.
+// rows. It counts as a read of t. It works best for up to a hundred rows at a
+// time: many more push each other out again.
 func (t *Table) WarmWrites(rows []row.Row) {
 	if t.Len() < cachedRows || len(rows) < 2 {
 		return
 	}
 	var w warmer
 	var members [warmBatch][]byte
+	tree, scores := &t.large.tree, t.large.scores.Load()
 	for batch := range slices.Chunk(rows, warmBatch) {
 		for i, r := range batch {
 			members[i] = r.Member()
 		}
-		w.findLeavesOf(&t.tree, w.findRows(t, members[:len(batch)]))
+		old := w.findRows(t.large, members[:len(batch)])
+		w.findLeaves(tree, len(old), func(i int) []byte { return tree.rows.key(old[i]) })
 		w.touchLeaves()
-
-		for i, r := range batch {
-			w.probes[i].set(r.Key())
+		w.findPlaces(tree, len(batch), func(i int) []byte { return batch[i].Key() })
+		if scores != nil && scores.size >= cachedRows {
+			w.findPlaces(&scores.tree, len(old), func(i int) []byte { return tree.rows.row(old[i]).Score() })
+			w.findPlaces(&scores.tree, len(batch), func(i int) []byte { return batch[i].Score() })
 		}
-		w.findLeaves(&t.tree, len(batch))
-		w.touchLeaves()
-		w.touchRivals(t.tree.rows.chunks)
 	}
 }
 
@@ -68,7 +70,7 @@ type warmer struct {
 }
 
 // findRows loads the rows that the members probably have. A wrong guess only costs time.
-func (w *warmer) findRows(t *Table, members [][]byte) []ref {
+func (w *warmer) findRows(t *indexed, members [][]byte) []ref {
 	var hashes [warmBatch]hash
 	var buckets [warmBatch]*bucket
 	for i, member := range members {
@@ -98,18 +100,19 @@ func (w *warmer) findRows(t *Table, members [][]byte) []ref {
 	return refs
 }
 
-func (w *warmer) findLeavesOf(t *tree, refs []ref) {
-	for i, r := range refs {
-		w.probes[i].set(t.rows.key(r))
-	}
-	w.findLeaves(t, len(refs))
+// findPlaces loads all that a search for each of n keys reads.
+func (w *warmer) findPlaces(t *tree, n int, key func(int) []byte) {
+	w.findLeaves(t, n, key)
+	w.touchLeaves()
+	w.touchRivals(t.rows.chunks)
 }
 
-// findLeaves takes the first n probes down the tree, a level at a time.
-func (w *warmer) findLeaves(t *tree, n int) {
+// findLeaves takes n keys down the tree, a level at a time.
+func (w *warmer) findLeaves(t *tree, n int, key func(int) []byte) {
 	w.n = n
 	nodes := w.nodes[:n]
 	for i := range nodes {
+		w.probes[i].set(key(i))
 		nodes[i] = t.root
 	}
 	var children [warmBatch]int
