@@ -2,6 +2,7 @@ package staging
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -103,6 +104,7 @@ func (q *Queue) run() {
 	defer close(q.stopped)
 	var group []*Request
 	for range q.wake {
+		q.gather()
 		q.mu.Lock()
 		group, q.waiting = q.waiting, group[:0]
 		q.mu.Unlock()
@@ -113,6 +115,23 @@ func (q *Queue) run() {
 			}
 			rest = rest[settled:]
 		}
+	}
+}
+
+// gather lets the goroutines that are ready to run join the group. The scheduler
+// runs a woken goroutine next, so on a busy core the first writer would
+// otherwise get a commit, and a sync, to itself. It never waits for a timer.
+func (q *Queue) gather() {
+	const maxYields = 8
+	for yields, before := 0, -1; yields < maxYields; yields++ {
+		q.mu.Lock()
+		waiting := len(q.waiting)
+		q.mu.Unlock()
+		if waiting == before {
+			return
+		}
+		before = waiting
+		runtime.Gosched()
 	}
 }
 
