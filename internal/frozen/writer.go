@@ -44,6 +44,7 @@ func (w *Writer) Announce(table store.TableRef, size int) {
 // Rows adds a run of rows laid end to end. A table's runs must be consecutive
 // and in rank order.
 func (w *Writer) Rows(table store.TableRef, rows []byte) error {
+	w.flushPairs()
 	if len(rows) > 0 && (!w.inTable || table.TableID != w.table) {
 		w.Announce(table, 0)
 	}
