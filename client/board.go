@@ -83,6 +83,8 @@ type Definition struct {
 	Public bool `json:"public,omitempty"`
 	// RedisKey is the key that names the board on the Redis port.
 	RedisKey string `json:"redis_key,omitempty"`
+	// SortedSet marks a board that a write on the Redis port made.
+	SortedSet bool `json:"sorted_set,omitempty"`
 }
 
 // Field is one criterion of a board's order.

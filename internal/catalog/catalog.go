@@ -56,12 +56,15 @@ func List(r store.Reader, after string, limit int) ([]Board, error) {
 	boards := make([]Board, len(pairs))
 	for i, pair := range pairs {
 		var err error
-		if boards[i], err = decode(string(pair.Key[1:]), pair.Value); err != nil {
+		if boards[i], err = FromPair(pair); err != nil {
 			return nil, err
 		}
 	}
 	return boards, nil
 }
+
+// FromPair returns the board that a pair of the store.Boards space holds.
+func FromPair(pair store.Pair) (Board, error) { return decode(string(pair.Key[1:]), pair.Value) }
 
 func decode(id string, record []byte) (Board, error) {
 	rules, err := compiled(record[recordHeaderLen:])

@@ -1,0 +1,146 @@
+package backup_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/laurel/laurel/internal/backup"
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/frozen"
+	"github.com/laurel/laurel/internal/scores"
+	"github.com/laurel/laurel/internal/service"
+	"github.com/laurel/laurel/internal/standings"
+)
+
+// manyMembers take several transactions to restore.
+const manyMembers = 3000
+
+func TestEmbeddedToEmbedded(t *testing.T) {
+	testCopy(t, newEmbedded(t), newEmbedded(t))
+}
+
+func testCopy(t *testing.T, source, target *site) {
+	stream := source.fill(manyMembers).backup()
+	if summary, err := backup.Verify(bytes.NewReader(stream)); err != nil || summary != (backup.Summary{Boards: 2, Entries: 2 * manyMembers}) {
+		t.Errorf("the backup holds %+v; error: %v", summary, err)
+	}
+	check(t, target.restore(stream))
+	target.mirrors(source)
+
+	var receipt service.Receipt
+	repeat := board.Submission{Member: []byte("player 1"), Score: []byte("1"), RequestID: []byte("match-7"), Meta: fmt.Appendf(nil, `"%0200d"`, 1)}
+	check(t, target.Submit(t.Context(), target.admin, "totals", &repeat, &receipt))
+	if receipt.Outcome != scores.Duplicate || receipt.Entries[0].Rank != 99 {
+		t.Errorf("a repeated request is %s, at rank %d", receipt.Outcome, receipt.Entries[0].Rank)
+	}
+}
+
+// Each commit adds a member to two partitions and advances an import, so a
+// backup that mixed two moments would hold counts that differ.
+func TestBackupIsOneMomentWhileWritesGoOn(t *testing.T) {
+	source := newEmbedded(t).fill(manyMembers)
+	source.define("pairs", `{"partitions": "independent"}`)
+	var acknowledged atomic.Int64
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var writer errgroup.Group
+	writer.Go(func() error {
+		for i := 0; ctx.Err() == nil; i += 2 {
+			member := fmt.Append(nil, i)
+			_, err := source.Import(t.Context(), source.admin, "pairs", "feed", &service.Chunk{Offset: i, Scores: []board.Submission{
+				{Member: member, Score: member, Partition: "left"}, {Member: member, Score: member, Partition: "right"},
+			}})
+			if err != nil {
+				return err
+			}
+			acknowledged.Add(1)
+		}
+		return nil
+	})
+
+	for range 4 {
+		before, target := int(acknowledged.Load()), newEmbedded(t)
+		check(t, target.restore(source.backup()))
+		progress, err := target.ImportProgress(ctx, target.admin, "pairs", "feed")
+		check(t, err)
+		for _, side := range []string{"left", "right"} {
+			count, err := target.Count(ctx, target.admin, service.Address{Board: "pairs", Partition: side}, standings.Bounds{})
+			if err != nil || count != progress.Rows/2 || count < before {
+				t.Errorf("%s holds %d members after %d rows, with %d commits acknowledged; error: %v", side, count, progress.Rows, before, err)
+			}
+		}
+	}
+	stop()
+	check(t, writer.Wait())
+	if acknowledged.Load() == 0 {
+		t.Error("nothing was written during the backups")
+	}
+}
+
+func TestDamageShowsNothingAndLeavesNothing(t *testing.T) {
+	testDamage(t, newEmbedded(t))
+}
+
+func testDamage(t *testing.T, target *site) {
+	source := newEmbedded(t).fill(manyMembers)
+	stream := source.backup()
+	flipped := slices.Clone(stream)
+	flipped[len(flipped)*3/4] ^= 1
+	for _, damaged := range [][]byte{nil, flipped, stream[:len(stream)-1]} {
+		if err := target.restore(damaged); !errors.Is(err, frozen.ErrDamaged) || target.boardCount() > 0 {
+			t.Fatalf("a damaged backup left %d boards; error: %v", target.boardCount(), err)
+		}
+	}
+	if leftovers, _ := target.content(); len(leftovers) < manyMembers {
+		t.Fatalf("only %d tables and keys were left to sweep", len(leftovers))
+	}
+
+	// The next backup has the same boards, without some of what was left.
+	check(t, source.Remove(t.Context(), source.admin, service.Address{Board: "totals"}, []byte("player 99")))
+	check(t, source.DeleteBoard(t.Context(), source.admin, "leagues"))
+	check(t, target.restore(source.backup()))
+	target.mirrors(source)
+}
+
+func TestOnlyANewStoreTakesARestore(t *testing.T) {
+	s := newEmbedded(t).fill(10)
+	stream := s.backup()
+	for _, id := range []string{"totals", "leagues", ""} {
+		if err := s.restore(stream); !errors.Is(err, backup.ErrNotNew) {
+			t.Errorf("with %d boards: got %v", s.boardCount(), err)
+		}
+		if id != "" {
+			check(t, s.DeleteBoard(t.Context(), s.admin, id))
+		}
+	}
+}
+
+// interlude is a reader without bytes that acts when it is reached.
+type interlude func()
+
+func (act interlude) Read([]byte) (int, error) {
+	act()
+	return 0, io.EOF
+}
+
+func TestRestoreGivesWayToOtherWriters(t *testing.T) {
+	stream := newEmbedded(t).fill(manyMembers).backup()
+	for want, meddle := range map[error]func(*site){
+		backup.ErrNotNew:     func(s *site) { s.define("totals", `{}`) },
+		backup.ErrSuperseded: func(s *site) { _ = s.restore(stream[:100]) },
+	} {
+		target, half := newEmbedded(t), len(stream)/2
+		in := io.MultiReader(bytes.NewReader(stream[:half]), interlude(func() { meddle(target) }), bytes.NewReader(stream[half:]))
+		if _, err := backup.Restore(t.Context(), target.store, in); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	}
+}

@@ -1,0 +1,197 @@
+package backup
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/frozen"
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Refusals of the target of a restore.
+var (
+	ErrNotNew     = errors.New("the store holds boards, or once did: restore into a new data directory or database")
+	ErrSuperseded = errors.New("another restore into this store has started, and replaces this one")
+)
+
+// claimKey holds the token of the restore that may write.
+var claimKey = store.Settings.Key().Text("restore")
+
+// chunkBytes is about how much one transaction writes.
+const chunkBytes = 512 << 10
+
+// restore fills a store through ordinary transactions. Only a board's
+// definition leads to its tables and keys, so nothing shows until the last
+// commit, which writes the resident spaces after the stream has proved whole.
+// What an interrupted restore leaves is swept away by the next.
+type restore struct {
+	store store.Store
+	token []byte
+
+	hints map[uint64]store.TableRef // by board incarnation
+
+	steps   []func(store.Tx) // the next transaction
+	size    int
+	publish []func(store.Tx) // the last one
+}
+
+// Restore reads a backup into a store that has never held a board.
+func Restore(ctx context.Context, target store.Store, in io.Reader) (Summary, error) {
+	reader, err := frozen.NewReader(in)
+	if err != nil {
+		return Summary{}, err
+	}
+	r := &restore{store: target, token: []byte(rand.Text()), hints: map[uint64]store.TableRef{}}
+	if err := r.claim(ctx); err != nil {
+		return Summary{}, err
+	}
+	if err := r.sweep(ctx); err != nil {
+		return Summary{}, err
+	}
+	return r.load(ctx, reader)
+}
+
+// claim makes this the one restore that may write.
+func (r *restore) claim(ctx context.Context) error {
+	// A board takes a stamp when it is made. If it was deleted since, the store
+	// may still be clearing away the very names that the backup uses.
+	before, err := r.store.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	stamp := before.Stamp()
+	if err := before.Close(); err != nil {
+		return err
+	}
+	return r.store.Update(ctx, func(tx store.Tx) error {
+		if stamp != 0 || holdsBoards(tx) {
+			return ErrNotNew
+		}
+		tx.Put(claimKey, r.token)
+		return nil
+	})
+}
+
+func holdsBoards(r store.Reader) bool {
+	return len(r.Scan(store.Boards.Key(), store.Boards.Key().PrefixEnd(), 1)) > 0
+}
+
+func (r *restore) sweep(ctx context.Context) error {
+	leftovers, err := r.store.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	defer leftovers.Close()
+
+	var last *store.TableID
+	err = leftovers.Rows(ctx, func(table store.TableID, _ []byte) error {
+		if last != nil && *last == table {
+			return nil
+		}
+		last = &table
+		return r.add(ctx, 0, func(tx store.Tx) { tx.Edit(store.TableRef{TableID: table}).Clear() })
+	})
+	if err != nil {
+		return err
+	}
+	err = leftovers.Pairs(ctx, func(pair store.Pair) error {
+		if pair.Key.Space().Resident() {
+			return nil
+		}
+		key := bytes.Clone(pair.Key)
+		return r.add(ctx, len(key), func(tx store.Tx) { tx.Delete(key) })
+	})
+	if err != nil {
+		return err
+	}
+	return r.commit(ctx)
+}
+
+func (r *restore) load(ctx context.Context, reader *frozen.Reader) (Summary, error) {
+	var summary Summary
+	err := reader.Each(func(block frozen.Block) error {
+		summary.add(block)
+		for _, pair := range block.Pairs {
+			if err := r.addPair(ctx, pair); err != nil {
+				return err
+			}
+		}
+		return r.addRows(ctx, block.Table.TableID, block.Rows)
+	})
+	if err != nil {
+		return Summary{}, err
+	}
+	r.steps = append(append(r.steps, r.publish...), func(tx store.Tx) {
+		tx.Stamp(reader.Stamp())
+		tx.Delete(claimKey)
+	})
+	return summary, r.commit(ctx)
+}
+
+func (r *restore) addPair(ctx context.Context, pair store.Pair) error {
+	if pair.Key.Space() == store.Boards {
+		b, err := catalog.FromPair(pair)
+		if err != nil {
+			return err
+		}
+		r.hints[b.Incarnation] = b.Table("")
+	}
+	key, value := bytes.Clone(pair.Key), bytes.Clone(pair.Value)
+	put := func(tx store.Tx) { tx.Put(key, value) }
+	if pair.Key.Space().Resident() {
+		r.publish = append(r.publish, put)
+		return nil
+	}
+	return r.add(ctx, len(key)+len(value), put)
+}
+
+func (r *restore) addRows(ctx context.Context, id store.TableID, rows []byte) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	ref := r.hints[id.Board]
+	ref.TableID, rows = id, bytes.Clone(rows)
+	return r.add(ctx, len(rows), func(tx store.Tx) {
+		table := tx.Edit(ref)
+		for next := range row.All(rows) {
+			table.Put(next)
+		}
+	})
+}
+
+// add puts a step that writes size bytes into the next transaction, and commits that once it is full.
+func (r *restore) add(ctx context.Context, size int, step func(store.Tx)) error {
+	const stepBytes = 64 // bounds the number of small steps
+	r.steps = append(r.steps, step)
+	if r.size += size + stepBytes; r.size < chunkBytes {
+		return nil
+	}
+	return r.commit(ctx)
+}
+
+func (r *restore) commit(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	err := r.store.Update(ctx, func(tx store.Tx) error {
+		used, claimed := holdsBoards(tx), bytes.Equal(tx.Get(claimKey), r.token)
+		// The steps come first so that a remote store learns of all reads in one run.
+		for _, step := range r.steps {
+			step(tx)
+		}
+		switch {
+		case used:
+			return ErrNotNew
+		case !claimed:
+			return ErrSuperseded
+		}
+		return nil
+	})
+	r.steps, r.size = r.steps[:0], 0
+	return err
+}
