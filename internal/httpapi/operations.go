@@ -1,0 +1,45 @@
+package httpapi
+
+import (
+	_ "embed" // for the description
+	"net/http"
+)
+
+//go:embed openapi.yaml
+var description []byte
+
+func getDescription(r *request) error {
+	setHeaders(r.http, http.StatusOK, "application/yaml")
+	r.http.Response.SetBodyRaw(description)
+	return nil
+}
+
+func getHealth(r *request) error { return r.sendValue(object{"status": "ok"}, nil) }
+
+func getReadiness(r *request) error {
+	if r.service == nil {
+		return errStarting
+	}
+	// The cause may name files and hosts, and the caller has shown no key.
+	if err := r.service.Ready(r.ctx); err != nil {
+		r.server.opts.Logger.Warn("not ready", "error", err)
+		return errNotReady
+	}
+	return getHealth(r)
+}
+
+func getVersion(r *request) error {
+	return r.sendValue(object{"version": r.server.opts.Version}, nil)
+}
+
+func postCheck(r *request) error {
+	repair, err := r.query.flag("repair")
+	if err != nil {
+		return err
+	}
+	report, err := r.service.Check(r.ctx, r.caller, repair)
+	return r.sendValue(object{
+		"tables": report.Tables, "rows": report.Rows,
+		"faults": append([]string{}, report.Faults...), "repaired": append([]string{}, report.Repaired...),
+	}, err)
+}

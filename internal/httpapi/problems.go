@@ -1,0 +1,98 @@
+package httpapi
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net"
+	"net/http"
+	"strings"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/laurel/laurel/internal/problem"
+)
+
+var statuses = map[problem.Code]int{
+	problem.Invalid:         http.StatusBadRequest,
+	problem.Unauthenticated: http.StatusUnauthorized,
+	problem.Forbidden:       http.StatusForbidden,
+	problem.NoBoard:         http.StatusNotFound,
+	problem.NotRanked:       http.StatusNotFound,
+	problem.NotFound:        http.StatusNotFound,
+	problem.Conflict:        http.StatusConflict,
+	problem.TooLarge:        http.StatusRequestEntityTooLarge,
+	problem.Unavailable:     http.StatusServiceUnavailable,
+}
+
+// statusError is a refusal for which HTTP has a closer status than that of its code.
+type statusError struct {
+	status int
+	error
+}
+
+func (e statusError) Unwrap() error { return e.error }
+
+func invalid(format string, args ...any) error {
+	return problem.New(problem.Invalid, format, args...)
+}
+
+// reason is what a caller is told of an error.
+type reason struct {
+	Code   problem.Code `json:"code"`
+	Detail string       `json:"detail"`
+}
+
+// explain returns the reason for err. The text of an internal error goes to the log alone.
+func (r *request) explain(err error) reason {
+	if refusal, ok := errors.AsType[*problem.Error](err); ok && refusal.Code != problem.Internal {
+		return reason{refusal.Code, strings.ToValidUTF8(refusal.Detail, "?")}
+	}
+	if r.ctx.Err() != nil {
+		return reason{problem.Unavailable, "the server is stopping: try again"}
+	}
+	r.server.opts.Logger.Error("a request failed", "method", string(r.http.Method()), "path", string(r.http.URI().PathOriginal()), "error", err)
+	return reason{problem.Internal, "the server failed: its log has the cause"}
+}
+
+func (r *request) refuse(err error) {
+	why := r.explain(err)
+	special, _ := errors.AsType[statusError](err)
+	writeProblem(r.http, cmp.Or(special.status, statuses[why.Code], http.StatusInternalServerError), why)
+}
+
+// writeProblem replies with an RFC 9457 document.
+func writeProblem(c *fasthttp.RequestCtx, status int, why reason) {
+	setHeaders(c, status, "application/problem+json")
+	switch status {
+	case http.StatusUnauthorized:
+		c.Response.Header.Set("WWW-Authenticate", `Bearer realm="laurel"`)
+	case http.StatusServiceUnavailable:
+		c.Response.Header.Set("Retry-After", "1")
+	}
+	c.ResetBody()
+	encoder := json.NewEncoder(c)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(struct { // strings and numbers written to memory cannot fail
+		Title  string `json:"title"`
+		Status int    `json:"status"`
+		reason
+	}{http.StatusText(status), status, why})
+}
+
+// refuseMalformed answers a request that could not be read as HTTP.
+func refuseMalformed(c *fasthttp.RequestCtx, err error) {
+	status, refusal := unreadable(err)
+	writeProblem(c, status, reason{problem.CodeOf(refusal), refusal.Error()})
+	lingerOnClose(c)
+}
+
+func unreadable(err error) (status int, refusal error) {
+	if _, ok := errors.AsType[*fasthttp.ErrSmallBuffer](err); ok {
+		return http.StatusRequestHeaderFieldsTooLarge, problem.New(problem.TooLarge, "the URL and headers pass the limit of %d bytes", headerBytes)
+	}
+	if cause, ok := errors.AsType[net.Error](err); ok && cause.Timeout() {
+		return http.StatusRequestTimeout, invalid("the request stalled before its end: send it again")
+	}
+	return http.StatusBadRequest, invalid("the request is cut short or is not HTTP/1.1: percent-encode spaces in its URL, and use http:// unless a proxy adds TLS")
+}

@@ -1,0 +1,137 @@
+package httpapi
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"net/http"
+	"sync"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/service"
+	"github.com/laurel/laurel/internal/standings"
+)
+
+// keptBytes is the size up to which a request's buffers are kept for the next.
+const keptBytes = 256 << 10
+
+// request is one call with the memory that answers it. Requests are pooled, so
+// that the busy routes allocate nothing here.
+type request struct {
+	server  *Server
+	ctx     context.Context
+	http    *fasthttp.RequestCtx
+	service *service.Service
+	caller  service.Caller
+
+	// ids are the path's variable segments, decoded.
+	ids   [][]byte
+	query query
+	// body is nil until it has been read.
+	body *body
+	out  []byte
+
+	boardID, partition recentString
+	listing            standings.Listing
+	receipt            service.Receipt
+	lastPage           renderedPage
+}
+
+var requests = sync.Pool{New: func() any { return new(request) }}
+
+func acquireRequest(s *Server, c *fasthttp.RequestCtx) *request {
+	r := requests.Get().(*request)
+	r.server, r.ctx, r.http, r.caller = s, s.ctx, c, service.Caller{}
+	return r
+}
+
+func (r *request) release() {
+	if r.body != nil {
+		r.body.release()
+	}
+	r.server, r.http, r.service, r.body = nil, nil, nil, nil
+	if cap(r.out) <= keptBytes {
+		requests.Put(r)
+	}
+}
+
+// recentString turns bytes into a string, without allocating if they are the same as last time.
+type recentString string
+
+func (s *recentString) of(b []byte) string {
+	if string(*s) != string(b) {
+		*s = recentString(b)
+	}
+	return string(*s)
+}
+
+func (r *request) board() string { return r.boardID.of(r.ids[0]) }
+
+func (r *request) address() service.Address {
+	return service.Address{Board: r.board(), Partition: r.partition.of(r.query.bytes("partition"))}
+}
+
+var (
+	errNoKey     = problem.New(problem.Unauthenticated, "this request needs a key: send the header Authorization: Bearer KEY")
+	errNotBearer = problem.New(problem.Unauthenticated, "the Authorization header must be Bearer, a space and the key")
+)
+
+func (r *request) authenticate(who access) (err error) {
+	header := r.http.Request.Header.Peek("Authorization")
+	scheme, key, _ := bytes.Cut(header, []byte(" "))
+	switch {
+	case len(header) == 0 && who == publicReader:
+		return nil
+	case len(header) == 0:
+		return errNoKey
+	case !bytes.EqualFold(scheme, []byte("Bearer")):
+		return errNotBearer
+	}
+	r.caller, err = r.service.Authenticate(bytes.TrimLeft(key, " "))
+	return err
+}
+
+const jsonType = "application/json"
+
+func setHeaders(c *fasthttp.RequestCtx, status int, contentType string) {
+	header := &c.Response.Header
+	header.SetStatusCode(status)
+	header.SetContentType(contentType)
+	header.SetCanonical([]byte("Cache-Control"), []byte("no-store"))
+	header.SetCanonical([]byte("X-Content-Type-Options"), []byte("nosniff"))
+}
+
+// send replies with JSON that was appended to r.out[:0].
+func (r *request) send(out []byte) error {
+	r.out = append(out, '\n')
+	setHeaders(r.http, http.StatusOK, jsonType)
+	if cap(r.out) > keptBytes {
+		r.http.Response.SetBodyRaw(r.out) // release drops this request
+	} else {
+		r.http.Response.SetBody(r.out)
+	}
+	return nil
+}
+
+// object is a reply of a route that is not busy enough to be encoded by hand.
+type object = map[string]any
+
+// sendValue replies with value, unless the call that gave it failed with err.
+func (r *request) sendValue(value any, err error) error {
+	if err != nil {
+		return err
+	}
+	out, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return r.send(append(r.out[:0], out...))
+}
+
+// sendNothing replies 204, unless the call failed with err.
+func (r *request) sendNothing(err error) error {
+	r.http.SetStatusCode(http.StatusNoContent)
+	return err
+}

@@ -1,0 +1,61 @@
+package httpapi
+
+func postScore(r *request) error {
+	b, err := r.readBody()
+	if err != nil {
+		return err
+	}
+	submission, receipt := b.submission(), &r.receipt
+	if err := b.finish(); err != nil {
+		return err
+	}
+	if err := r.service.Submit(r.ctx, r.caller, r.board(), submission, receipt); err != nil {
+		return err
+	}
+
+	out := r.out[:0]
+	if len(receipt.Entries) > 0 {
+		out = openEntry(out, &receipt.Listing, receipt.Entries[0])
+	} else {
+		out = appendPartition(appendBytes(out, `{"member":`, submission.Member), &receipt.Listing)
+	}
+	if receipt.PreviousRank > 0 {
+		out = appendInt(out, `,"previous_rank":`, receipt.PreviousRank)
+	} else {
+		out = append(out, `,"previous_rank":null`...)
+	}
+	out = appendString(appendInt(out, `,"total":`, receipt.Total), `,"outcome":`, string(receipt.Outcome))
+	return r.send(append(out, '}'))
+}
+
+func postBatch(r *request) error {
+	b, err := r.readBody()
+	if err != nil {
+		return err
+	}
+	if err := b.requiredList("scores", b.scores); err != nil {
+		return err
+	}
+	verdicts, err := r.service.SubmitBatch(r.ctx, r.caller, r.board(), b.submissions)
+	if err != nil {
+		return err
+	}
+
+	out := append(r.out[:0], `{"results":[`...)
+	for i, verdict := range verdicts {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if verdict.Err == nil {
+			out = append(appendString(out, `{"outcome":`, string(verdict.Outcome)), '}')
+			continue
+		}
+		why := r.explain(b.blame(i, verdict.Err))
+		out = append(appendString(appendString(out, `{"error":{"code":`, string(why.Code)), `,"detail":`, why.Detail), "}}"...)
+	}
+	return r.send(append(out, "]}"...))
+}
+
+func deleteMember(r *request) error {
+	return r.sendNothing(r.service.Remove(r.ctx, r.caller, r.address(), r.ids[1]))
+}

@@ -1,0 +1,136 @@
+// Package httpapi is the HTTP door: it decodes a request, calls the service
+// and encodes the answer. openapi.yaml describes it.
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/service"
+)
+
+const (
+	headerBytes = 16 << 10
+	// writeBufferBytes lets a page of 100 entries leave in one system call.
+	writeBufferBytes = 16 << 10
+
+	defaultStallTimeout = 30 * time.Second
+	// idleTimeout is longer than that of common load balancers, which must be the side that closes.
+	idleTimeout = 15 * time.Minute
+)
+
+// Options configures a Server. The zero value is usable.
+type Options struct {
+	Version string
+	// StallTimeout is how long a client may take over a request's headers, a
+	// reply, or the next part of a large body or an export.
+	StallTimeout time.Duration
+	Logger       *slog.Logger
+}
+
+// Server answers HTTP requests. Until it has a service it is alive but not ready.
+type Server struct {
+	opts    Options
+	http    fasthttp.Server
+	service atomic.Pointer[service.Service]
+
+	// ctx outlives the start of a shutdown, so that requests in flight finish.
+	ctx     context.Context
+	abandon context.CancelFunc
+}
+
+// New returns a server that is not yet listening.
+func New(opts Options) *Server {
+	opts.StallTimeout = cmp.Or(opts.StallTimeout, defaultStallTimeout)
+	opts.Logger = cmp.Or(opts.Logger, slog.Default())
+	s := &Server{opts: opts}
+	s.ctx, s.abandon = context.WithCancel(context.Background())
+	s.http = fasthttp.Server{
+		Handler:      s.handle,
+		ErrorHandler: refuseMalformed,
+		Logger:       slog.NewLogLogger(opts.Logger.Handler(), slog.LevelDebug),
+
+		ReadTimeout:     opts.StallTimeout,
+		WriteTimeout:    opts.StallTimeout,
+		IdleTimeout:     idleTimeout,
+		ReadBufferSize:  headerBytes,
+		WriteBufferSize: writeBufferBytes,
+		// A body is read only once its caller and route are known.
+		StreamRequestBody:            true,
+		MaxRequestBodySize:           limit.BodyBytes,
+		DisablePreParseMultipartForm: true,
+
+		CloseOnShutdown:       true,
+		LazyRequestTime:       true,
+		SecureErrorLogMessage: true,
+		NoDefaultServerHeader: true,
+		NoDefaultContentType:  true,
+	}
+	return s
+}
+
+// Attach gives the server the service that it answers from.
+func (s *Server) Attach(svc *service.Service) { s.service.Store(svc) }
+
+// Serve accepts connections until the listener is closed.
+func (s *Server) Serve(l net.Listener) error { return s.http.Serve(listener{l}) }
+
+// Shutdown stops listening and waits for the requests in flight, or abandons them when ctx ends.
+func (s *Server) Shutdown(ctx context.Context) error {
+	defer s.abandon()
+	return s.http.ShutdownWithContext(ctx)
+}
+
+func (s *Server) handle(c *fasthttp.RequestCtx) {
+	r := acquireRequest(s, c)
+	defer func() {
+		// After a panic the request's buffers may still be in use, so they are not pooled.
+		if cause := recover(); cause != nil {
+			r.refuse(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	if err := s.dispatch(r); err != nil {
+		r.refuse(err)
+	}
+	if r.bodyUnread() {
+		lingerOnClose(c)
+	}
+	r.release()
+}
+
+var (
+	errStarting = problem.New(problem.Unavailable, "the server is still loading its data: try again shortly")
+	errNotReady = problem.New(problem.Unavailable, "the store cannot take writes or answer exactly: the server's log has the cause")
+)
+
+func (s *Server) dispatch(r *request) error {
+	uri := r.http.URI()
+	route, err := r.match(uri.PathOriginal())
+	if err != nil {
+		return err
+	}
+	r.service = s.service.Load()
+	if route.access == anyone {
+		return route.serve(r)
+	}
+	if r.service == nil {
+		return errStarting
+	}
+	if err := r.authenticate(route.access); err != nil {
+		return err
+	}
+	if err := r.query.parse(uri.QueryString(), route.parameters); err != nil {
+		return err
+	}
+	return route.serve(r)
+}

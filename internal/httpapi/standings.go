@@ -1,0 +1,84 @@
+package httpapi
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/laurel/laurel/internal/standings"
+)
+
+const (
+	defaultLimit  = 100
+	defaultRadius = 3
+)
+
+func getMember(r *request) error {
+	l := &r.listing
+	if err := r.service.Member(r.ctx, r.caller, r.address(), r.ids[1], l); err != nil {
+		return err
+	}
+	out := appendInt(openEntry(r.out[:0], l, l.Entries[0]), `,"total":`, l.Total)
+	out = strconv.AppendFloat(append(out, `,"top_percent":`...), l.TopPercent, 'f', -1, 64)
+	return r.send(append(out, '}'))
+}
+
+func getAround(r *request) error {
+	radius, err := r.query.integer("radius", defaultRadius)
+	if err != nil {
+		return err
+	}
+	return r.sendListing(r.service.Around(r.ctx, r.caller, r.address(), r.ids[1], radius, &r.listing))
+}
+
+// sendListing replies with r.listing, unless the call that filled it failed with err.
+func (r *request) sendListing(err error) error {
+	if err != nil {
+		return err
+	}
+	return r.send(append(appendEntries(openListing(r.out[:0], &r.listing), &r.listing), '}'))
+}
+
+func getEntries(r *request) error {
+	limit, limitErr := r.query.integer("limit", defaultLimit)
+	offset, offsetErr := r.query.integer("offset", 0)
+	if err := cmp.Or(limitErr, offsetErr); err != nil {
+		return err
+	}
+	l := &r.listing
+	q := standings.PageQuery{Bounds: r.bounds(), Limit: limit, Offset: offset, Cursor: r.query.bytes("cursor")}
+	if err := r.service.Entries(r.ctx, r.caller, r.address(), &q, l); err != nil {
+		return err
+	}
+	out := append(openListing(r.out[:0], l), r.lastPage.render(l)...)
+	out = appendCursor(appendCursor(out, `,"next":`, l.Next), `,"prev":`, l.Prev)
+	return r.send(append(out, '}'))
+}
+
+func (r *request) bounds() standings.Bounds {
+	return standings.Bounds{Min: r.query.bytes("min"), Max: r.query.bytes("max")}
+}
+
+func postLookup(r *request) error {
+	b, err := r.readBody()
+	if err != nil {
+		return err
+	}
+	var members [][]byte
+	err = b.requiredList("members", func() {
+		b.list("members", func(int) { members = append(members, b.id("each of members")) })
+	})
+	if err != nil {
+		return err
+	}
+	return r.sendListing(r.service.Lookup(r.ctx, r.caller, r.address(), members, &r.listing))
+}
+
+func getCount(r *request) error {
+	count, err := r.service.Count(r.ctx, r.caller, r.address(), r.bounds())
+	return r.sendValue(object{"count": count}, err)
+}
+
+func getRank(r *request) error {
+	rank, err := r.service.WhatIf(r.ctx, r.caller, r.address(), r.query.all("score"))
+	return r.sendValue(object{"rank": rank}, err)
+}

@@ -1,0 +1,36 @@
+package server
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	leastHeadroomBytes   = 32 << 20
+	leastHeadroomPercent = 8
+	// The runtime applies the percentage to at least this much heap.
+	runtimeHeapFloorBytes = 4 << 20
+)
+
+// LimitGarbage keeps this process's garbage small beside its data, unless GOGC
+// or GOMEMLIMIT is set. By default the heap may double between collections.
+// The tables hold no pointers, so collecting more often costs little.
+func LimitGarbage() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		retune(struct{}{})
+	}
+}
+
+// retune runs again after each collection, which finds the object that it leaves behind.
+func retune(struct{}) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(headroomPercent(live[0].Value.Uint64()))
+	runtime.AddCleanup(new(*byte), retune, struct{}{})
+}
+
+func headroomPercent(liveBytes uint64) int {
+	return max(leastHeadroomPercent, int(100*leastHeadroomBytes/max(liveBytes, runtimeHeapFloorBytes)))
+}

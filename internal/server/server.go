@@ -1,0 +1,127 @@
+// Package server assembles a running Laurel: a store, the service on it and the doors to that.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/laurel/laurel/internal/httpapi"
+	"github.com/laurel/laurel/internal/service"
+	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/store/embedded"
+)
+
+// The defaults of Config.
+const (
+	DefaultDataDir  = "laurel-data"
+	DefaultHTTPAddr = "127.0.0.1:7380"
+)
+
+// Config says what to run. The zero value is the embedded store with its defaults.
+type Config struct {
+	DataDir string
+	// HTTPAddr is a host and a port. Port 0 picks a free one.
+	HTTPAddr string
+	// AdminKey, if empty, is read from DataDir, where the first start stores a new one.
+	AdminKey string
+
+	// RequestTTL is how long request ids are remembered.
+	RequestTTL time.Duration
+	// Version is what the server says it is.
+	Version string
+	Now     func() time.Time
+	Logger  *slog.Logger
+}
+
+// Server is a running Laurel.
+type Server struct {
+	config   Config
+	listener net.Listener
+	http     *httpapi.Server
+	store    store.Store
+
+	background     sync.WaitGroup
+	stopBackground context.CancelFunc
+	shutdown       sync.Once
+	shutdownErr    error
+}
+
+// Start returns once the server is ready. It listens first, so that health
+// checks are answered while the data loads. ctx bounds only the start.
+func Start(ctx context.Context, config Config) (*Server, error) {
+	config.DataDir = cmp.Or(config.DataDir, DefaultDataDir)
+	config.Logger = cmp.Or(config.Logger, slog.Default())
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(config.HTTPAddr, DefaultHTTPAddr))
+	if err != nil {
+		return nil, fmt.Errorf("cannot serve HTTP, so choose another address: %w", err)
+	}
+	running, stop := context.WithCancel(context.Background())
+	s := &Server{
+		config:         config,
+		listener:       listener,
+		http:           httpapi.New(httpapi.Options{Version: config.Version, Logger: config.Logger}),
+		stopBackground: stop,
+	}
+	s.background.Go(func() {
+		if err := s.http.Serve(listener); err != nil {
+			config.Logger.Error("HTTP has stopped", "error", err)
+		}
+	})
+
+	svc, err := s.openService()
+	if err != nil {
+		return nil, errors.Join(err, s.Shutdown(ctx))
+	}
+	s.http.Attach(svc)
+	s.background.Go(func() { svc.Housekeep(running) })
+	return s, nil
+}
+
+func (s *Server) openService() (*service.Service, error) {
+	c := &s.config
+	st, err := embedded.Open(c.DataDir, embedded.Options{Logger: c.Logger})
+	if err != nil {
+		return nil, err
+	}
+	s.store = st
+	// The store's lock is held by now, so no other process can be making a key too.
+	if c.AdminKey == "" {
+		if c.AdminKey, err = ensureAdminKey(c.DataDir); err != nil {
+			return nil, err
+		}
+	}
+	return service.New(s.store, service.Options{AdminKey: c.AdminKey, RequestTTL: c.RequestTTL, Now: c.Now, Logger: c.Logger})
+}
+
+// URL returns the address at which a client on this machine reaches the HTTP API.
+func (s *Server) URL() string {
+	addr := *s.listener.Addr().(*net.TCPAddr)
+	if addr.IP.IsUnspecified() {
+		addr.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + addr.String()
+}
+
+// AdminKey returns the key that the server was given or has stored.
+func (s *Server) AdminKey() string { return s.config.AdminKey }
+
+// Shutdown lets the requests in flight finish, for as long as ctx lasts, and
+// closes the store. Later calls return the result of the first.
+func (s *Server) Shutdown(ctx context.Context) error {
+	s.shutdown.Do(func() {
+		s.shutdownErr = s.http.Shutdown(ctx)
+		_ = s.listener.Close() // closed already, unless Serve had yet to begin
+		s.stopBackground()
+		s.background.Wait()
+		if s.store != nil {
+			s.shutdownErr = errors.Join(s.shutdownErr, s.store.Close())
+		}
+	})
+	return s.shutdownErr
+}

@@ -1,0 +1,90 @@
+package server_test
+
+import (
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/laurel/laurel/client"
+	"github.com/laurel/laurel/internal/server"
+	"github.com/laurel/laurel/internal/server/servertest"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestRestartKeepsTheScoresAndTheKey(t *testing.T) {
+	ctx, dir := t.Context(), filepath.Join(t.TempDir(), "new")
+	ownKey := func(c *server.Config) { c.DataDir, c.AdminKey = dir, "" }
+
+	first := servertest.Start(t, ownKey)
+	key := must(server.ReadAdminKey(dir))
+	if len(key) < 26 || key != first.AdminKey() {
+		t.Fatalf("stored key %q, server's key %q", key, first.AdminKey())
+	}
+	if mode := must(os.Stat(filepath.Join(dir, server.AdminKeyFile))).Mode(); mode != 0o600 && runtime.GOOS != "windows" {
+		t.Errorf("the key's file has mode %v", mode)
+	}
+	board := must(client.New(first.URL(), key)).Board("b")
+	must(board.Define(ctx, client.Definition{}, client.DefineOptions{}))
+	must(board.Submit(ctx, client.Submission{Member: "ann", Score: "7"}))
+	if err := first.Shutdown(ctx); err != nil {
+		t.Fatal(err)
+	}
+
+	board = must(client.New(servertest.Start(t, ownKey).URL(), key)).Board("b")
+	if ann := must(board.Member(ctx, "ann")); ann.Rank != 1 || ann.Score != "7" {
+		t.Errorf("after the restart: %+v", ann)
+	}
+}
+
+func TestAGivenKeyIsNotStored(t *testing.T) {
+	dir := t.TempDir()
+	servertest.Start(t, func(c *server.Config) { c.DataDir = dir })
+	if _, err := server.ReadAdminKey(dir); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("reading the key: %v", err)
+	}
+}
+
+func TestRefusedStarts(t *testing.T) {
+	busyDir := t.TempDir()
+	running := servertest.Start(t, func(c *server.Config) { c.DataDir = busyDir })
+	for _, test := range []struct {
+		name, want string
+		prepare    func(c *server.Config) error
+	}{
+		{"empty key", "is empty", func(c *server.Config) error {
+			return os.WriteFile(filepath.Join(c.DataDir, server.AdminKeyFile), []byte(" \n"), 0o600)
+		}},
+		{"unreadable key", "cannot read the admin key", func(c *server.Config) error {
+			return os.Mkdir(filepath.Join(c.DataDir, server.AdminKeyFile), 0o700)
+		}},
+		{"port in use", "another address", func(c *server.Config) error {
+			c.HTTPAddr = strings.TrimPrefix(running.URL(), "http://")
+			return nil
+		}},
+		{"directory in use", busyDir, func(c *server.Config) error {
+			c.DataDir = busyDir
+			return nil
+		}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			config := server.Config{DataDir: t.TempDir(), HTTPAddr: "127.0.0.1:0", Logger: slog.New(slog.DiscardHandler)}
+			if err := test.prepare(&config); err != nil {
+				t.Fatal(err)
+			}
+			if _, err := server.Start(t.Context(), config); err == nil || !strings.Contains(err.Error(), test.want) {
+				t.Errorf("got %v, want an error with %q", err, test.want)
+			}
+		})
+	}
+}
