@@ -16,24 +16,29 @@ const (
 	chunkBytes = chunkUnits * unitBytes
 	maxChunks  = 1 << 32 / chunkUnits
 
-	maxRowBytes = row.HeaderLen + row.MaxKeyLen + row.MaxValueLen
+	cacheLineBytes = 64
+	maxRowBytes    = row.HeaderLen + row.MaxKeyLen + row.MaxValueLen
 )
 
-// chunks is the memory of an arena. Its elements are never assigned to, so a
-// copy of the slice stays readable while the arena grows.
-type chunks [][]byte
+// memory is the readable part of an arena. No element of chunks is ever
+// assigned to, so a copy stays readable while the arena grows.
+type memory struct {
+	chunks [][]byte
+	// reach is an offset that lies within every row, and at most a cache line from its start.
+	reach int
+}
 
 // from returns the bytes from r to the end of its chunk.
-func (c chunks) from(r ref) []byte   { return c[r/chunkUnits][r%chunkUnits*unitBytes:] }
-func (c chunks) row(r ref) row.Row   { return row.First(c.from(r)) }
-func (c chunks) key(r ref) []byte    { return row.Row(c.from(r)).Key() }
-func (c chunks) member(r ref) []byte { return row.Row(c.from(r)).Member() }
+func (m *memory) from(r ref) []byte   { return m.chunks[r/chunkUnits][r%chunkUnits*unitBytes:] }
+func (m *memory) row(r ref) row.Row   { return row.First(m.from(r)) }
+func (m *memory) key(r ref) []byte    { return row.Row(m.from(r)).Key() }
+func (m *memory) member(r ref) []byte { return row.Row(m.from(r)).Member() }
 
 // arena stores rows end to end, where the garbage collector has nothing to
 // scan. A row never moves and never spans two chunks. The first chunk grows
 // from nothing, which keeps a small table small.
 type arena struct {
-	chunks
+	memory
 	vacant []ref // by size in units: the first of a list of freed rows, linked through their headers
 	used   int   // bytes handed out from the last chunk
 	live   int   // bytes of the rows in use
@@ -53,6 +58,7 @@ func (a *arena) add(r row.Row) ref {
 		at = a.extend(size * unitBytes)
 	}
 	copy(a.from(at), r)
+	a.reach = min(a.reach, len(r)-1)
 	return at
 }
 
@@ -60,7 +66,7 @@ func (a *arena) nextVacant(r ref) ref { return ref(binary.LittleEndian.Uint32(a.
 
 func (a *arena) extend(bytes int) ref {
 	if len(a.chunks) == 0 {
-		a.chunks, a.used = chunks{nil}, unitBytes
+		a.memory, a.used = memory{chunks: [][]byte{nil}, reach: cacheLineBytes}, unitBytes
 	}
 	switch end := a.used + bytes; {
 	case end > chunkBytes:
@@ -72,7 +78,7 @@ func (a *arena) extend(bytes int) ref {
 		grown := slices.Grow([]byte(nil), min(end+end/8, chunkBytes))
 		grown = grown[:cap(grown)]
 		copy(grown, a.chunks[0])
-		a.chunks = chunks{grown}
+		a.chunks = [][]byte{grown}
 	}
 	at := (len(a.chunks)-1)*chunkUnits + a.used/unitBytes
 	a.used += bytes

@@ -71,7 +71,7 @@ func (b *Builder) startIndexed(rows []byte) {
 
 func (b *Builder) load(r row.Row) {
 	added := b.loader.add(r)
-	rows := b.large.tree.rows.chunks
+	rows := &b.large.tree.rows.memory
 	b.large.members.add(rows, hashOf(r.Member()), added)
 	b.last = rows.row(added)
 }
@@ -104,13 +104,13 @@ func (l *loader) add(r row.Row) ref {
 	leaf.n++
 	l.tree.size++
 	if leaf.n == roomyFill {
-		leaf.redraw(l.tree.rows.chunks)
+		leaf.redraw(&l.tree.rows.memory)
 	}
 	return added
 }
 
 func (l *loader) finish() {
-	level, rows := l.leaves, l.tree.rows.chunks
+	level, rows := l.leaves, &l.tree.rows.memory
 	level[len(level)-1].redraw(rows)
 	for len(level) > 1 {
 		if left, right := level[len(level)-2], level[len(level)-1]; right.n < minFill {

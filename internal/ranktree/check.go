@@ -47,7 +47,7 @@ func (t *indexed) check() error {
 }
 
 func (t *tree) check() error {
-	if _, err := t.root.check(t.rows.chunks, 0); err != nil {
+	if _, err := t.root.check(&t.rows.memory, 0); err != nil {
 		return err
 	}
 	if size := t.root.size(); size != t.size {
@@ -69,7 +69,7 @@ func (t *tree) check() error {
 }
 
 // check verifies the nodes of s, and returns its height.
-func (s subtree) check(rows chunks, fewest int) (height int, err error) {
+func (s subtree) check(rows *memory, fewest int) (height int, err error) {
 	if s.branch != nil {
 		fewest = max(fewest, 2)
 	}
@@ -96,7 +96,7 @@ func (s subtree) check(rows chunks, fewest int) (height int, err error) {
 	return height, nil
 }
 
-func (n *node) checkHeads(rows chunks) error {
+func (n *node) checkHeads(rows *memory) error {
 	rows.touch(n.refs[:n.n])
 	var w window
 	for i, r := range n.refs[:n.n] {
@@ -116,7 +116,7 @@ func (t *indexed) checkMembers() error {
 		if i > 0 && s == t.members.directory[i-1] {
 			continue
 		}
-		if err := s.check(t.tree.rows.chunks); err != nil {
+		if err := s.check(&t.tree.rows.memory); err != nil {
 			return err
 		}
 		held += int(s.members)
@@ -133,7 +133,7 @@ func (t *indexed) checkMembers() error {
 }
 
 // check verifies the counts of a segment by taking each member off a copy of them.
-func (s *segment) check(rows chunks) error {
+func (s *segment) check(rows *memory) error {
 	rest := segment{buckets: slices.Clone(s.buckets), members: s.members}
 	for i := range rest.buckets {
 		b := &rest.buckets[i]
@@ -154,7 +154,7 @@ func (s *scoreSet) checkAgainst(table *tree) error {
 		return err
 	}
 	want := scoresOf(table)
-	if !bytes.Equal(s.root.appendRows(nil, s.rows.chunks, 0, s.size), want.root.appendRows(nil, want.rows.chunks, 0, want.size)) {
+	if !bytes.Equal(s.root.appendRows(nil, &s.rows.memory, 0, s.size), want.root.appendRows(nil, &want.rows.memory, 0, want.size)) {
 		return errors.New("the tallies do not match the rows")
 	}
 	return nil

@@ -7,7 +7,7 @@ type Fork struct {
 	listed []byte // the rows of a list
 	source *tree  // nil for a list
 	root   subtree
-	rows   chunks
+	rows   memory
 }
 
 // Fork holds the present moment, in constant time. It counts as a read of t.
@@ -19,7 +19,7 @@ func (t *Table) Fork() *Fork {
 	source := &t.large.tree
 	source.epoch.Add(1)
 	source.forks.Add(1)
-	return &Fork{size: t.Len(), source: source, root: source.root, rows: source.rows.chunks}
+	return &Fork{size: t.Len(), source: source, root: source.root, rows: source.rows.memory}
 }
 
 // Len returns the number of rows.
@@ -30,7 +30,7 @@ func (f *Fork) AppendRows(dst []byte, from, to int) []byte {
 	if f.source == nil {
 		return append(dst, between(f.listed, from, to)...)
 	}
-	return f.root.appendRows(dst, f.rows, from, to)
+	return f.root.appendRows(dst, &f.rows, from, to)
 }
 
 // Release ends the use of f. It needs no lock, and a second call does nothing.

@@ -98,7 +98,7 @@ func (x *index) entry(h hash) int {
 func (x *index) segment(h hash) *segment { return x.directory[x.entry(h)] }
 
 // find returns the bucket and slot that hold member, or nil.
-func (x *index) find(rows chunks, h hash, member []byte) (b *bucket, slot int) {
+func (x *index) find(rows *memory, h hash, member []byte) (b *bucket, slot int) {
 	s := x.segment(h)
 	for tried := range s.buckets {
 		b = s.bucket(h, tried)
@@ -115,7 +115,7 @@ func (x *index) find(rows chunks, h hash, member []byte) (b *bucket, slot int) {
 }
 
 // add records a member that the index does not hold.
-func (x *index) add(rows chunks, h hash, r ref) {
+func (x *index) add(rows *memory, h hash, r ref) {
 	s := x.segment(h)
 	for ; int(s.members) >= capacity(len(s.buckets)); s = x.segment(h) {
 		x.grow(rows, h)
@@ -133,7 +133,7 @@ func (s *segment) remove(h hash, b *bucket, slot int) {
 }
 
 // grow doubles the segment of h or, once that has its full size, splits it.
-func (x *index) grow(rows chunks, h hash) {
+func (x *index) grow(rows *memory, h hash) {
 	s := x.segment(h)
 	var space [segmentBuckets * bucketSlots]ref
 	refs := s.appendRefs(space[:0])

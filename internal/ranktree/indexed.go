@@ -23,7 +23,7 @@ type indexed struct {
 
 // find returns member's row, or 0.
 func (t *indexed) find(member []byte) ref {
-	if b, slot := t.members.find(t.tree.rows.chunks, hashOf(member), member); b != nil {
+	if b, slot := t.members.find(&t.tree.rows.memory, hashOf(member), member); b != nil {
 		return b.refs[slot]
 	}
 	return 0
@@ -45,9 +45,9 @@ func (t *indexed) put(r row.Row) {
 	if scores := t.scores.Load(); scores != nil {
 		scores.add(r.Score())
 	}
-	b, slot := t.members.find(rows.chunks, h, r.Member())
+	b, slot := t.members.find(&rows.memory, h, r.Member())
 	if b == nil {
-		t.members.add(rows.chunks, h, added)
+		t.members.add(&rows.memory, h, added)
 		t.tree.insert(&way, &p, added)
 		return
 	}
@@ -65,7 +65,7 @@ func (t *indexed) put(r row.Row) {
 
 func (t *indexed) delete(member []byte) {
 	h := hashOf(member)
-	if b, slot := t.members.find(t.tree.rows.chunks, h, member); b != nil {
+	if b, slot := t.members.find(&t.tree.rows.memory, h, member); b != nil {
 		old := b.refs[slot]
 		t.members.segment(h).remove(h, b, slot)
 		t.unlink(new(path), old)

@@ -63,7 +63,7 @@ func (n *node) narrow(w *window) (from, to int) {
 
 // settle searches the entries that narrow left. It returns the number of the
 // node's keys before key, and whether the next one equals it.
-func (n *node) settle(rows chunks, key []byte, from, to int) (i int, found bool) {
+func (n *node) settle(rows *memory, key []byte, from, to int) (i int, found bool) {
 	for from < to {
 		middle := int(uint(from+to) / 2)
 		switch order := bytes.Compare(rows.key(n.refs[middle]), key); {
@@ -79,7 +79,7 @@ func (n *node) settle(rows chunks, key []byte, from, to int) (i int, found bool)
 }
 
 // search is narrow and settle for a leaf, whose rows are rarely in the cache.
-func (n *node) search(rows chunks, p *probe) (i int, found bool) {
+func (n *node) search(rows *memory, p *probe) (i int, found bool) {
 	from, to := n.narrow(&p.window)
 	if to-from > 1 {
 		rows.touch(n.refs[from:to])
@@ -91,7 +91,7 @@ func (n *node) search(rows chunks, p *probe) (i int, found bool) {
 func (n *node) indexOf(r ref) int { return slices.Index(n.refs[:], r) }
 
 // set makes r, whose key starts with w, the row of entry i.
-func (n *node) set(rows chunks, i int, r ref, w *window) {
+func (n *node) set(rows *memory, i int, r ref, w *window) {
 	n.refs[i] = r
 	if n.n == 1 || !n.covers(w) {
 		n.redraw(rows)
@@ -101,7 +101,7 @@ func (n *node) set(rows chunks, i int, r ref, w *window) {
 }
 
 // redraw derives the outline and the heads from the rows.
-func (n *node) redraw(rows chunks) {
+func (n *node) redraw(rows *memory) {
 	var windows [fanout]window
 	refs := n.refs[:n.n]
 	rows.touch(refs)
@@ -154,7 +154,7 @@ func (s subtree) size() int {
 }
 
 // route returns the child that holds p's key, or would hold it.
-func (b *branch) route(rows chunks, p *probe) int {
+func (b *branch) route(rows *memory, p *probe) int {
 	i, to := b.narrow(&p.window)
 	if i < to {
 		var found bool
@@ -179,7 +179,7 @@ func (b *branch) rowsBefore(i int) int {
 }
 
 // noteFirst records the first row of child i.
-func (b *branch) noteFirst(rows chunks, i int) {
+func (b *branch) noteFirst(rows *memory, i int) {
 	first := b.children[i].refs[0]
 	var w window
 	w.set(rows.key(first))
@@ -187,13 +187,13 @@ func (b *branch) noteFirst(rows chunks, i int) {
 }
 
 // note records the size and the first row of child i.
-func (b *branch) note(rows chunks, i int) {
+func (b *branch) note(rows *memory, i int) {
 	b.counts[i] = uint32(b.children[i].size())
 	b.noteFirst(rows, i)
 }
 
 // adopt adds a child at entry i.
-func (b *branch) adopt(rows chunks, i int, child subtree) {
+func (b *branch) adopt(rows *memory, i int, child subtree) {
 	b.subtree().open(i)
 	b.children[i] = child
 	b.note(rows, i)
@@ -202,7 +202,7 @@ func (b *branch) adopt(rows chunks, i int, child subtree) {
 func (b *branch) subtree() subtree { return subtree{&b.node, b} }
 
 // share moves entries between neighbours until left has keep of them.
-func share(rows chunks, left, right subtree, keep int) {
+func share(rows *memory, left, right subtree, keep int) {
 	slide(left.refs[:left.n], right.refs[:right.n], keep)
 	if l, r := left.branch, right.branch; l != nil {
 		slide(l.counts[:l.n], r.counts[:r.n], keep)

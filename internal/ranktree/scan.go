@@ -25,18 +25,20 @@ func (s subtree) runs(from, to int, visit func([]ref) bool) bool {
 	return true
 }
 
-func (s subtree) appendRows(dst []byte, rows chunks, from, to int) []byte {
-	s.runs(from, to, func(refs []ref) bool {
-		dst = rows.appendAll(dst, refs)
-		return true
-	})
-	return dst
-}
-
-func (c chunks) appendAll(dst []byte, refs []ref) []byte {
-	c.touch(refs)
-	for _, r := range refs {
-		dst = append(dst, c.row(r)...)
+// appendRows gathers the addresses from several leaves before it copies, so
+// that the waits for the leaves overlap, and then those for the rows.
+func (s subtree) appendRows(dst []byte, rows *memory, from, to int) []byte {
+	var space [128]ref
+	for ; from < to; from += len(space) {
+		gathered := space[:0]
+		s.runs(from, min(to, from+len(space)), func(refs []ref) bool {
+			gathered = append(gathered, refs...)
+			return true
+		})
+		rows.touch(gathered)
+		for _, r := range gathered {
+			dst = append(dst, rows.row(r)...)
+		}
 	}
 	return dst
 }

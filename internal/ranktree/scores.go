@@ -56,7 +56,7 @@ func scoresOf(table *tree) *scoreSet {
 func (s *scoreSet) find(way *path, p *probe, score []byte) ref {
 	p.set(score)
 	s.seek(way, p)
-	if i, found := way.leaf.search(s.rows.chunks, p); found {
+	if i, found := way.leaf.search(&s.rows.memory, p); found {
 		return way.leaf.refs[i]
 	}
 	return 0

@@ -21,7 +21,7 @@ func mustCheck(t *testing.T, table *Table) {
 func scored(score, id int) row.Row { return row.Append(nil, intScore(score), nil, memberID(id), nil) }
 
 func TestSizesSuitTheCache(t *testing.T) {
-	if leaf, line := unsafe.Sizeof(node{}), unsafe.Sizeof(bucket{}); leaf > 512 || line != 64 {
+	if leaf, line := unsafe.Sizeof(node{}), unsafe.Sizeof(bucket{}); leaf > 512 || line != cacheLineBytes {
 		t.Errorf("a leaf takes %d bytes and a bucket %d", leaf, line)
 	}
 }
@@ -93,7 +93,7 @@ func TestBuilderRefusals(t *testing.T) {
 
 func TestForksAreReadWhileTheTableIsWritten(t *testing.T) {
 	for _, size := range []int{20, 5000} {
-		l := newLoad(workloads[0], size)
+		l := newLoad(workload{redis: true, perScore: 1}, size)
 		var readers sync.WaitGroup
 		for range 30 {
 			fork, want := l.table.Fork(), l.table.AppendRows(nil, 0, size)
@@ -165,7 +165,7 @@ func TestRoom(t *testing.T) {
 	if !table.Room(1<<30) || !New().Room(1<<30) {
 		t.Error("a small table has no room for 1 GiB")
 	}
-	table.large.tree.rows.chunks = make(chunks, maxChunks-1)
+	table.large.tree.rows.chunks = make([][]byte, maxChunks-1)
 	if !table.Room(maxRowBytes) || table.Room(chunkBytes) {
 		t.Error("the last chunk must have room for one row, but not for its full size")
 	}

@@ -41,7 +41,7 @@ type step struct {
 func (t *tree) descend(p *probe) (leaf *node, before int) {
 	s := t.root
 	for b := s.branch; b != nil; b = s.branch {
-		i := b.route(t.rows.chunks, p)
+		i := b.route(&t.rows.memory, p)
 		s = b.children[i]
 		before += b.rowsBefore(i)
 	}
@@ -53,7 +53,7 @@ func (t *tree) before(key []byte) int {
 	var p probe
 	p.set(key)
 	leaf, before := t.descend(&p)
-	i, _ := leaf.search(t.rows.chunks, &p)
+	i, _ := leaf.search(&t.rows.memory, &p)
 	return before + i
 }
 
@@ -69,7 +69,7 @@ func (t *tree) position(r ref) int {
 func (t *tree) seek(way *path, p *probe) {
 	s := t.own(&t.root)
 	for way.height = 0; s.branch != nil; way.height++ {
-		i := s.branch.route(t.rows.chunks, p)
+		i := s.branch.route(&t.rows.memory, p)
 		way.steps[way.height] = step{s.branch, i}
 		s = t.own(&s.branch.children[i])
 	}
@@ -110,9 +110,9 @@ func (t *tree) insert(way *path, p *probe, r ref) {
 		t.makeRoom(way.steps[:way.height])
 		t.seek(way, p)
 	}
-	i, _ := way.leaf.search(t.rows.chunks, p)
+	i, _ := way.leaf.search(&t.rows.memory, p)
 	way.leaf.open(i)
-	way.leaf.set(t.rows.chunks, i, r, &p.window)
+	way.leaf.set(&t.rows.memory, i, r, &p.window)
 	for _, s := range way.steps[:way.height] {
 		s.branch.counts[s.child]++
 	}
@@ -156,7 +156,7 @@ func (t *tree) remove(way *path, r ref) {
 func (t *tree) passFirstUp(way *path) {
 	for level := way.height - 1; level >= 0; level-- {
 		s := way.steps[level]
-		s.branch.noteFirst(t.rows.chunks, s.child)
+		s.branch.noteFirst(&t.rows.memory, s.child)
 		if s.child > 0 {
 			return
 		}
@@ -169,7 +169,7 @@ func (t *tree) passFirstUp(way *path) {
 func (t *tree) makeRoom(steps []step) {
 	if len(steps) == 0 {
 		root := t.newNode(true)
-		root.branch.adopt(t.rows.chunks, 0, t.root)
+		root.branch.adopt(&t.rows.memory, 0, t.root)
 		t.root = root
 		t.split(root.branch, 0)
 		return
@@ -192,7 +192,7 @@ func (t *tree) mend(parent *branch, i int) {
 		t.level(parent, pair)
 		return
 	}
-	share(t.rows.chunks, t.own(&parent.children[pair]), t.own(&parent.children[pair+1]), entries)
+	share(&t.rows.memory, t.own(&parent.children[pair]), t.own(&parent.children[pair+1]), entries)
 	parent.counts[pair] += parent.counts[pair+1]
 	parent.subtree().remove(pair + 1)
 }
@@ -210,16 +210,16 @@ func (b *branch) emptierPair(i int) (left, entries int) {
 // level evens out children i and i+1.
 func (t *tree) level(parent *branch, i int) {
 	left, right := t.own(&parent.children[i]), t.own(&parent.children[i+1])
-	share(t.rows.chunks, left, right, (left.n+right.n)/2)
+	share(&t.rows.memory, left, right, (left.n+right.n)/2)
 	parent.counts[i] = uint32(left.size())
-	parent.note(t.rows.chunks, i+1)
+	parent.note(&t.rows.memory, i+1)
 }
 
 // split moves half of child i, which may be changed, into a new child after it.
 func (t *tree) split(parent *branch, i int) {
 	left := parent.children[i]
 	right := t.newNode(left.branch != nil)
-	share(t.rows.chunks, left, right, left.n/2)
+	share(&t.rows.memory, left, right, left.n/2)
 	parent.counts[i] = uint32(left.size())
-	parent.adopt(t.rows.chunks, i+1, right)
+	parent.adopt(&t.rows.memory, i+1, right)
 }

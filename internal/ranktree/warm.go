@@ -104,7 +104,7 @@ func (w *warmer) findRows(t *indexed, members [][]byte) []ref {
 func (w *warmer) findPlaces(t *tree, n int, key func(int) []byte) {
 	w.findLeaves(t, n, key)
 	w.touchLeaves()
-	w.touchRivals(t.rows.chunks)
+	w.touchRivals(&t.rows.memory)
 }
 
 // findLeaves takes n keys down the tree, a level at a time.
@@ -124,7 +124,7 @@ func (w *warmer) findLeaves(t *tree, n int, key func(int) []byte) {
 			}
 		}
 		for i, s := range nodes {
-			children[i] = s.branch.route(t.rows.chunks, &w.probes[i])
+			children[i] = s.branch.route(&t.rows.memory, &w.probes[i])
 		}
 		for i, s := range nodes {
 			nodes[i] = s.branch.children[children[i]]
@@ -151,7 +151,7 @@ func (w *warmer) touchLeaves() {
 }
 
 // touchRivals loads the rows that the probes' heads do not settle their order with.
-func (w *warmer) touchRivals(rows chunks) {
+func (w *warmer) touchRivals(rows *memory) {
 	var space [4 * warmBatch]ref
 	rivals := space[:0]
 	for i, s := range w.nodes[:w.n] {
@@ -174,13 +174,13 @@ func (n *node) touchRefs() uint32 { return uint32(n.refs[0] + n.refs[10] + n.ref
 
 func (n *node) touch() uint32 { return n.touchHeads() + n.touchRefs() }
 
-// touch loads the cache lines that short rows at these addresses lie in.
-func (c chunks) touch(refs []ref) {
-	const shortRowBytes = 36
+// touch loads the cache lines that the rows start in and, often, end in.
+func (m *memory) touch(refs []ref) {
 	var sum byte
+	chunks, reach := m.chunks, uint(m.reach)
 	for _, r := range refs {
-		chunk, at := c[r/chunkUnits], int(r%chunkUnits*unitBytes)
-		sum += chunk[at] + chunk[min(at+shortRowBytes, len(chunk)-1)]
+		chunk, at := chunks[r/chunkUnits], uint(r%chunkUnits*unitBytes)
+		sum += chunk[at+reach] + chunk[at]
 	}
 	keep(uint32(sum))
 }
