@@ -1,0 +1,217 @@
+package cluster
+
+import (
+	"context"
+	"maps"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/store/cluster/record"
+	"github.com/laurel/laurel/internal/store/cluster/truth"
+)
+
+const (
+	maxCachedTables = 1 << 17
+	recentMarks     = 1 << 12
+)
+
+// mirror is what a node remembers of MySQL: the resident spaces and some tables'
+// records. It applies every commit's summary in order, so all of it is at least
+// as new as head, and exactly that while the node holds the write lock.
+type mirror struct {
+	db       *truth.DB
+	resident atomic.Pointer[resident]
+
+	mu     sync.RWMutex
+	head   record.Head
+	recent [recentMarks]record.Mark
+	tables map[store.TableID]cachedTable
+
+	reloading sync.Mutex
+
+	asking  sync.Mutex
+	next    *refreshRound
+	polling bool
+}
+
+// cachedTable is a record, or stands in for one that a session is loading. A
+// commit that touches the table replaces it, and then the load is not kept.
+type cachedTable struct {
+	table  *record.Table
+	loader *truth.Session
+}
+
+type refreshRound struct {
+	done chan struct{}
+	err  error
+}
+
+// refresh catches up with every commit made before the call. Callers share a
+// query, but never one that was sent before they arrived.
+func (m *mirror) refresh(ctx context.Context) error {
+	m.asking.Lock()
+	if m.next == nil {
+		m.next = &refreshRound{done: make(chan struct{})}
+	}
+	round := m.next
+	if !m.polling {
+		m.polling = true
+		go m.poll()
+	}
+	m.asking.Unlock()
+	if err := await(ctx, round.done); err != nil {
+		return err
+	}
+	return round.err
+}
+
+func (m *mirror) poll() {
+	for {
+		runtime.Gosched() // let the callers that are ready to run join this round
+		m.asking.Lock()
+		round := m.next
+		m.next, m.polling = nil, round != nil
+		m.asking.Unlock()
+		if round == nil {
+			return
+		}
+		session := m.db.Read(context.Background())
+		round.err = m.catchUp(context.Background(), session)
+		_ = session.Close() // catchUp has reported what matters
+		close(round.done)
+	}
+}
+
+// catchUp also sends whatever the session has queued.
+func (m *mirror) catchUp(ctx context.Context, session *truth.Session) error {
+	for {
+		from := m.newest().Mark
+		if commits, ok := session.Follow(from); ok {
+			m.advance(commits...)
+			return nil
+		}
+		if err := session.Err(); err != nil {
+			return err
+		}
+		if err := m.reload(ctx, from); err != nil {
+			return err
+		}
+	}
+}
+
+// reload starts afresh, unless another caller has moved on from the stale mark.
+func (m *mirror) reload(ctx context.Context, stale record.Mark) error {
+	m.reloading.Lock()
+	defer m.reloading.Unlock()
+	if m.newest().Mark != stale {
+		return nil
+	}
+	session := m.db.Snapshot(ctx)
+	head := session.Head()
+	var pairs resident
+	session.Scan(nil, residentEnd(), store.MaxSpan, func(p store.Pair) { pairs = append(pairs, p) })
+	if err := session.Finish(); err != nil {
+		return err
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.head.Mark == stale {
+		m.head, m.tables = head, make(map[store.TableID]cachedTable)
+		clear(m.recent[:])
+		m.recent[head.Seq%recentMarks] = head.Mark
+		m.resident.Store(&pairs)
+	}
+	return nil
+}
+
+// advance applies the commits that follow on from head. Others it has seen already.
+func (m *mirror) advance(commits ...*record.Commit) {
+	if len(commits) == 0 {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, c := range commits {
+		if c.Prev != m.head.Mark {
+			continue
+		}
+		m.head, m.recent[c.Seq%recentMarks] = c.Head, c.Mark
+		if len(c.Pairs) > 0 {
+			m.resident.Store(m.resident.Load().with(c.Pairs))
+		}
+		for _, t := range c.Tables {
+			m.keep(t.Name, cachedTable{table: t})
+		}
+		for _, board := range c.DroppedBoards {
+			maps.DeleteFunc(m.tables, func(name store.TableID, _ cachedTable) bool { return name.Board == board })
+		}
+	}
+}
+
+func (m *mirror) keep(name store.TableID, t cachedTable) {
+	if len(m.tables) >= maxCachedTables {
+		for victim := range m.tables {
+			delete(m.tables, victim)
+			break
+		}
+	}
+	m.tables[name] = t
+}
+
+func (m *mirror) newest() record.Head {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.head
+}
+
+func (m *mirror) space() uint64 { return m.newest().Space }
+
+// table returns a table's record, or nil if it has to be loaded.
+func (m *mirror) table(name store.TableID) *record.Table {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.tables[name].table
+}
+
+// load returns the records of tables, and keeps the names. It also sends
+// whatever the session has queued, and leaves head no older than the records.
+func (m *mirror) load(ctx context.Context, session *truth.Session, names []store.TableID) (map[store.TableID]*record.Table, error) {
+	loaded := make(map[store.TableID]*record.Table, len(names))
+	m.mu.Lock()
+	for _, name := range names {
+		loaded[name] = &record.Table{Name: name}
+		if m.tables[name].table == nil {
+			m.keep(name, cachedTable{loader: session})
+		}
+	}
+	m.mu.Unlock()
+
+	session.Tables(names, func(t *record.Table) { loaded[t.Name] = t })
+	if err := m.catchUp(ctx, session); err != nil {
+		return nil, err
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for name, t := range loaded {
+		if m.tables[name].loader == session {
+			m.tables[name] = cachedTable{table: t}
+		}
+	}
+	return loaded, nil
+}
+
+// knows reports whether mark is that of a recent commit of this database.
+func (m *mirror) knows(ctx context.Context, mark record.Mark) (bool, error) {
+	if mark.Seq > m.newest().Seq {
+		if err := m.refresh(ctx); err != nil {
+			return false, err
+		}
+	}
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.recent[mark.Seq%recentMarks] == mark, nil
+}

@@ -1,0 +1,96 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/store/cluster/record"
+	"github.com/laurel/laurel/internal/store/cluster/truth"
+)
+
+// snapshot is an open MySQL transaction. Redis has no part in it.
+type snapshot struct {
+	store   *Store
+	session *truth.Session
+	cancel  context.CancelFunc
+	stamp   int64
+	whole   bool
+	tables  []*record.Table
+}
+
+// Snapshot implements store.Store.
+func (s *Store) Snapshot(ctx context.Context, tables ...store.TableID) (store.Snapshot, error) {
+	// The transaction outlives this call, but each call's context can end it.
+	life, cancel := context.WithCancel(s.life)
+	defer context.AfterFunc(ctx, cancel)()
+	snap := &snapshot{store: s, session: s.db.Snapshot(life), cancel: cancel, whole: len(tables) == 0}
+	found := make(map[store.TableID]*record.Table)
+	snap.session.Tables(tables, func(t *record.Table) { found[t.Name] = t })
+	snap.stamp = snap.session.Head().Stamp
+	if err := snap.session.Err(); err != nil {
+		_ = snap.Close()
+		return nil, s.unavailable("MySQL", err)
+	}
+	for _, name := range tables {
+		if t := found[name]; t != nil {
+			snap.tables = append(snap.tables, t)
+			delete(found, name)
+		}
+	}
+	return snap, nil
+}
+
+func (s *snapshot) Stamp() int64 { return s.stamp }
+
+func (s *snapshot) Rows(ctx context.Context, visit func(store.TableID, []byte) error) error {
+	defer context.AfterFunc(ctx, s.cancel)()
+	tables := slices.Values(s.tables)
+	if s.whole {
+		tables = allTables(s.session.TablesAfter)
+	}
+	for t := range tables {
+		if err := s.session.SortedRows(t, func(rows []byte) error { return visit(t.Name, rows) }); err != nil {
+			return s.result(ctx, err)
+		}
+	}
+	return s.result(ctx, nil)
+}
+
+func (s *snapshot) Pairs(ctx context.Context, visit func(store.Pair) error) error {
+	if !s.whole {
+		return nil
+	}
+	defer context.AfterFunc(ctx, s.cancel)()
+	return s.result(ctx, s.session.AllPairs(visit))
+}
+
+// result tells a failure of MySQL from the visitor's own error.
+func (s *snapshot) result(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return cmp.Or(s.store.unavailable("MySQL", s.session.Err()), err)
+}
+
+// Close has nothing to report: the snapshot wrote nothing, and failed reads have said so.
+func (s *snapshot) Close() error {
+	_ = s.session.Close()
+	s.cancel()
+	return nil
+}
+
+// allTables yields the tables with rows, given a way to page through them.
+func allTables(page func(after uint64) []*record.Table) iter.Seq[*record.Table] {
+	return func(yield func(*record.Table) bool) {
+		for tables := page(0); len(tables) > 0; tables = page(tables[len(tables)-1].ID) {
+			for _, t := range tables {
+				if !yield(t) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,263 @@
+package cluster
+
+import (
+	"context"
+	"time"
+
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/store/cluster/index"
+	"github.com/laurel/laurel/internal/store/cluster/truth"
+)
+
+const (
+	// maxViewRuns is how often a view runs before it takes the write lock to
+	// make the tables hold still.
+	maxViewRuns = 8
+	// redisRetries covers a reconnection or a slot that is just moving.
+	redisRetries = 2
+)
+
+var errCountingScores = problem.New(problem.Unavailable, "the board's dense ranks are being counted: try again shortly")
+
+// view is the store.Reader of one View. It answers from what it has fetched,
+// and notes what each run misses.
+type view struct {
+	keyed
+	store  *Store
+	ctx    context.Context
+	tables []*viewTable
+	byName map[store.TableID]*viewTable // all tables, once there are many
+
+	// moment serves the tables that are read from MySQL.
+	moment   *truth.Session
+	failures int
+	deadline time.Time
+}
+
+// view runs read on a mirror that is known to be fresh.
+func (s *Store) view(ctx context.Context, read func(store.Reader) error) error {
+	v := &view{store: s, ctx: ctx}
+	defer v.forget()
+	for range maxViewRuns {
+		v.begin()
+		err := read(v)
+		if v.moment != nil && v.moment.Err() != nil {
+			return s.unavailable("MySQL", v.moment.Err())
+		}
+		if v.complete() {
+			return err
+		}
+		if err := v.fetch(); err != nil {
+			return err
+		}
+	}
+	v.forget()
+	return s.Update(ctx, func(store.Tx) error { return read(baseReader{&s.writer.base}) })
+}
+
+// begin starts a run. If a board has changed since the last, it drops what it
+// knows of tables, so that no run pairs a definition with rows of another time.
+func (v *view) begin() {
+	if current := v.store.mirror.resident.Load(); current != v.resident {
+		v.resident = current
+		v.forget()
+	}
+	for _, t := range v.tables {
+		t.begin()
+	}
+}
+
+func (v *view) complete() bool {
+	for _, t := range v.tables {
+		if t.missed {
+			return false
+		}
+	}
+	return !v.missed() && (len(v.tables) == 0 || v.resident == v.store.mirror.resident.Load())
+}
+
+func (v *view) forget() {
+	v.leaveMoment()
+	v.tables, v.byName = nil, nil
+}
+
+func (v *view) leaveMoment() {
+	if v.moment == nil {
+		return
+	}
+	_ = v.moment.Close() // its reads have been checked
+	v.moment = nil
+	for _, t := range v.tables {
+		if t.direct != nil {
+			t.reset()
+		}
+	}
+}
+
+// Table implements store.Reader.
+func (v *view) Table(ref store.TableRef) store.Table {
+	const few = 8
+	for _, t := range v.tables[:min(few, len(v.tables))] {
+		if t.ref.TableID == ref.TableID {
+			return t
+		}
+	}
+	if t := v.byName[ref.TableID]; t != nil {
+		return t
+	}
+	t := &viewTable{ref: ref}
+	if table := v.store.mirror.table(ref.TableID); table != nil {
+		v.adopt(t, table)
+	} else {
+		t.ref.TableID = ownName(ref.TableID)
+	}
+	if v.tables = append(v.tables, t); len(v.tables) > few {
+		if v.byName == nil {
+			v.byName = make(map[store.TableID]*viewTable)
+		}
+		v.byName[t.ref.TableID] = t
+	}
+	return t
+}
+
+// fetch gets what the last run missed: keys and table records in one trip to
+// MySQL, then each table's reads in one step of Redis, side by side.
+func (v *view) fetch() error {
+	if err := v.fetchRecords(); err != nil {
+		return v.store.unavailable("MySQL", err)
+	}
+	for _, t := range v.tables {
+		if t.step = nil; t.missed && t.direct == nil && len(t.asked) > 0 && !v.store.pages.answer(t) {
+			t.step = v.store.lanes.ask(v.store.key(t.table.ID), t.asked)
+		}
+	}
+	var repairs []*mending
+	for _, t := range v.tables {
+		if t.uncounted {
+			return errCountingScores
+		}
+		if t.step == nil {
+			continue
+		}
+		repair, err := v.receive(t)
+		if err != nil {
+			return err
+		}
+		if repair != nil {
+			repairs = append(repairs, repair)
+		}
+	}
+	return v.awaitRepairs(repairs)
+}
+
+func (v *view) fetchRecords() error {
+	var names []store.TableID
+	for _, t := range v.tables {
+		if t.missed && t.table == nil {
+			names = append(names, t.ref.TableID)
+		}
+	}
+	if len(names) == 0 && !v.missed() {
+		return nil
+	}
+	session := v.store.db.Read(v.ctx)
+	defer session.Close()
+	v.request(session)
+	if len(names) == 0 {
+		return session.Flush()
+	}
+	loaded, err := v.store.mirror.load(v.ctx, session, names)
+	for _, t := range v.tables {
+		if table := loaded[t.ref.TableID]; table != nil {
+			v.adopt(t, table)
+		}
+	}
+	return err
+}
+
+// receive takes in a table's step. If the index is not fit to answer, it turns
+// to the cold tier, or else returns the repair to wait for.
+func (v *view) receive(t *viewTable) (*mending, error) {
+	s := v.store
+	state, err := t.step.wait(v.ctx)
+	if v.ctx.Err() != nil {
+		return nil, s.unavailable("Redis", v.ctx.Err())
+	}
+	if err != nil {
+		if t.table.Order.Done {
+			return nil, v.turnCold(t)
+		}
+		if v.failures++; v.failures > redisRetries || time.Now().After(t.step.deadline) || !pause(v.ctx, retryPause/4) {
+			return nil, err
+		}
+		t.reset()
+		return nil, nil
+	}
+
+	ref, cold := t.ref, false
+	dense := false
+	for _, op := range t.asked {
+		dense, cold = dense || op.Dense(), cold || op.Cold
+	}
+	current, err := v.current(t, state)
+	switch {
+	case err != nil:
+		return nil, s.unavailable("MySQL", err)
+	case !current || dense && !state.Dense:
+		ref.Dense = ref.Dense || dense
+		repair := s.mend(ref)
+		if t.table.Order.Done && (!dense || truth.CountsScores(t.table)) {
+			return nil, v.turnCold(t)
+		}
+		t.reset()
+		return repair, nil
+	case cold:
+		return nil, v.turnCold(t)
+	}
+	t.accept(state.Rows)
+	s.pages.keep(t, state.Mark)
+	return nil, nil
+}
+
+// current reports whether the index is of this database, and new enough.
+func (v *view) current(t *viewTable, state index.State) (bool, error) {
+	if state.Mark.Seq <= t.table.Mark.Seq {
+		return state.Mark == t.table.Mark, nil
+	}
+	return v.store.mirror.knows(v.ctx, state.Mark)
+}
+
+// turnCold has the table's further reads answered by MySQL, as they are made.
+func (v *view) turnCold(t *viewTable) error {
+	if v.moment == nil {
+		v.moment = v.store.db.Moment(context.WithoutCancel(v.ctx))
+	}
+	table := v.moment.Table(t.ref.TableID)
+	if err := v.moment.Err(); err != nil {
+		return v.store.unavailable("MySQL", err)
+	}
+	t.reset()
+	if table.Order.Done {
+		t.table, t.direct = table, store.Ranked{Sorted: v.moment.Cold(table)}
+	} else {
+		v.leaveMoment()
+	}
+	return nil
+}
+
+func (v *view) awaitRepairs(repairs []*mending) error {
+	if len(repairs) == 0 {
+		return nil
+	}
+	v.leaveMoment()
+	if v.deadline.IsZero() {
+		v.deadline = time.Now().Add(patience)
+	}
+	for _, repair := range repairs {
+		if err := repair.wait(v.ctx, v.deadline); err != nil {
+			return err
+		}
+	}
+	return nil
+}
