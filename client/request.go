@@ -133,7 +133,7 @@ func (c *Client) attempt(ctx context.Context, r request, target string, read fun
 	if err != nil {
 		return networkError{err}
 	}
-	defer reply.Body.Close()
+	defer func() { _ = reply.Body.Close() }() // late, as read may take the body over
 	if reply.StatusCode/100 != 2 {
 		return refusalOf(reply)
 	}

@@ -1,11 +1,8 @@
 package httpapi
 
 import (
-	"errors"
+	"context"
 	"io"
-	"net"
-	"net/http"
-	"time"
 
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/standings"
@@ -16,53 +13,29 @@ func getExport(r *request) error {
 	if err != nil {
 		return err
 	}
-	setHeaders(r.http, http.StatusOK, "application/jsonl")
-	r.http.SetBodyStream(&exportStream{Export: export, server: r.server, conn: r.http.Conn()}, chunked)
+	ctx := r.server.ctx
+	r.sendStream("an export", "application/jsonl", export, func(w io.Writer) error { return writeExport(ctx, export, w) })
 	return nil
 }
 
-// exportStream is written, and then closed, by fasthttp after the handler has
-// returned. A failure cuts the connection before the last line.
-type exportStream struct {
-	*service.Export
-	server *Server
-	conn   net.Conn
-}
-
-// SupportsBodyWriteTo has fasthttp call WriteTo in place of Read.
-func (*exportStream) SupportsBodyWriteTo() bool { return true }
-
-func (*exportStream) Read([]byte) (int, error) { return 0, errors.ErrUnsupported }
-
-func (e *exportStream) WriteTo(w io.Writer) (written int64, err error) {
+func writeExport(ctx context.Context, export *service.Export, w io.Writer) error {
 	var lines []byte
-	// Each part has its own deadline, so only a client that stops reading is cut off.
-	flush := func() error {
-		if err := e.conn.SetWriteDeadline(time.Now().Add(e.server.opts.StallTimeout)); err != nil {
-			return err
-		}
-		n, err := w.Write(lines)
-		written, lines = written+int64(n), lines[:0]
-		return err
-	}
 	total := 0
-	err = e.Each(e.server.ctx, func(l *standings.Listing) error {
+	err := export.Each(ctx, func(l *standings.Listing) error {
 		total += len(l.Entries)
 		for _, entry := range l.Entries {
 			if lines = append(openEntry(lines, l, entry), "}\n"...); len(lines) < progressBytes {
 				continue
 			}
-			if err := flush(); err != nil {
+			if _, err := w.Write(lines); err != nil {
 				return err
 			}
+			lines = lines[:0]
 		}
 		return nil
 	})
-	if err != nil {
-		e.server.opts.Logger.Warn("an export broke off", "error", err)
-		return written, err
+	if err == nil {
+		_, err = w.Write(append(appendInt(lines, `{"end":true,"total":`, total), "}\n"...))
 	}
-	lines = append(appendInt(lines, `{"end":true,"total":`, total), "}\n"...)
-	err = flush()
-	return written, err
+	return err
 }

@@ -54,6 +54,7 @@ var routes = []route{
 	on("DELETE /v1/boards/{board}/imports/{import}", keyHolder, deleteImport),
 
 	on("POST /v1/check", keyHolder, postCheck, "repair"),
+	on("GET /v1/backup", keyHolder, getBackup),
 	on("GET /v1/version", keyHolder, getVersion),
 	on("GET /v1/openapi.yaml", anyone, getDescription),
 	on("GET /healthz", anyone, getHealth),
