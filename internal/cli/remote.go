@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"net"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -15,11 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laurel/laurel/client"
-)
-
-const (
-	defaultDataDir = "laurel-data"
-	adminKeyFile   = "admin.key"
+	"github.com/laurel/laurel/internal/server"
 )
 
 // remote is the server that a command talks to, as its flags name it.
@@ -38,7 +33,7 @@ func (r *remote) command(cmd *cobra.Command, run func(cmd *cobra.Command, c *cli
 	flags := cmd.Flags()
 	flags.StringVar(&r.url, "url", client.DefaultURL, "the server's `URL`")
 	flags.StringVar(&r.key, "key", "", "the `KEY` to send (default: the admin key, for a server on this machine)")
-	flags.StringVar(&r.dataDir, "data", defaultDataDir, "the server's data `DIR`, where its admin key is found")
+	flags.StringVar(&r.dataDir, "data", server.DefaultDataDir, "the server's data `DIR`, where its admin key is found")
 	flags.DurationVar(&r.retryFor, "retry-for", 2*time.Second, "how long to keep trying a server that is down or busy")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c, err := r.connect()
@@ -71,15 +66,14 @@ func (r *remote) findKey() (string, error) {
 		r.keySource = "LAUREL_ADMIN_KEY"
 		return strings.TrimSpace(key), nil
 	}
-	path := filepath.Join(r.dataDir, adminKeyFile)
-	key, err := os.ReadFile(path)
+	key, err := server.ReadAdminKey(r.dataDir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	} else if err != nil {
-		return "", fmt.Errorf("%w: give the key with --key or LAUREL_KEY", err)
+		return "", fmt.Errorf("%w (or give the key with --key)", err)
 	}
-	r.keySource = path
-	return strings.TrimSpace(string(key)), nil
+	r.keySource = filepath.Join(r.dataDir, server.AdminKeyFile)
+	return key, nil
 }
 
 func isLoopback(serverURL string) bool {
@@ -100,7 +94,7 @@ func (r *remote) explain(err error) error {
 	case r.keySource != "":
 		return fmt.Errorf("the server at %s does not accept the key from %s: give its key with --key, or its data directory with --data", r.url, r.keySource)
 	case isLoopback(r.url):
-		return fmt.Errorf("this needs a key, and %s has no %s: give the key with --key, or the server's data directory with --data", r.dataDir, adminKeyFile)
+		return fmt.Errorf("this needs a key, and %s has no %s: give the key with --key, or the server's data directory with --data", r.dataDir, server.AdminKeyFile)
 	default:
 		return fmt.Errorf("the server at %s needs a key: give it with --key or LAUREL_KEY", r.url)
 	}

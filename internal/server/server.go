@@ -74,7 +74,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 		}
 	})
 
-	svc, err := s.openService()
+	svc, err := s.openService(ctx)
 	if err != nil {
 		return nil, errors.Join(err, s.Shutdown(ctx))
 	}
@@ -83,9 +83,18 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	return s, nil
 }
 
-func (s *Server) openService() (*service.Service, error) {
+// OpenStore opens the store that config names.
+func OpenStore(_ context.Context, config Config) (store.Store, error) {
+	st, err := embedded.Open(config.DataDir, embedded.Options{Logger: config.Logger})
+	if err != nil {
+		return nil, err
+	}
+	return st, nil
+}
+
+func (s *Server) openService(ctx context.Context) (*service.Service, error) {
 	c := &s.config
-	st, err := embedded.Open(c.DataDir, embedded.Options{Logger: c.Logger})
+	st, err := OpenStore(ctx, *c)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestBackupRestoresIntoANewDirectory(t *testing.T) {
+	sh := newShell(t)
+	sh.apply("{id: b}")
+	sh.ok("submit", "b", "ann", "9007199254740993", "--meta", `{"level":3}`)
+	file, fromFile, fromPipe := filepath.Join(t.TempDir(), "b.laurel"), t.TempDir(), t.TempDir()
+	sh.fails("does not accept the key", "backup", file, "--key", "wrong")
+	sh.ok("backup", file)
+	stream := sh.ok("backup", "-")
+
+	sh.prints("Verified 1 board with 1 entry.\n", "restore", file, "--dry-run", "--data", fromFile)
+	sh.prints("Restored 1 board with 1 entry.\n", "restore", file, "--data", fromFile)
+	sh.fails("holds boards", "restore", file, "--data", fromFile)
+	sh.piping(stream[:len(stream)-1]).fails("damaged", "restore", "-", "--data", fromPipe)
+	sh.piping(stream).ok("restore", "-", "--data", fromPipe)
+
+	for _, dir := range []string{fromFile, fromPipe} {
+		_, restored := serveDir(t, dir)
+		restored.prints(sh.ok("top", "b", "--json"), "top", "b", "--json")
+		sh.fails("another Laurel process", "restore", file, "--data", dir)
+	}
+}
+
+func TestFailedBackupKeepsTheOlderFile(t *testing.T) {
+	sh := newShell(t)
+	stream := sh.ok("backup", "-")
+	cutShort := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(stream[:len(stream)-1]))
+	}))
+	defer cutShort.Close()
+
+	file := tempFile(t, "b.laurel", "older")
+	sh.fails("incomplete", "backup", file, "--url", cutShort.URL)
+	sh.fails("not a plain file", "backup", filepath.Dir(file))
+	content, _ := os.ReadFile(file)
+	if files, _ := os.ReadDir(filepath.Dir(file)); string(content) != "older" || len(files) != 1 {
+		t.Errorf("the directory holds %v, and the file %q", files, content)
+	}
+}

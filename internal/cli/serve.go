@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/laurel/laurel/client"
+	"github.com/laurel/laurel/internal/demo"
+	"github.com/laurel/laurel/internal/server"
+	"github.com/laurel/laurel/internal/service"
+)
+
+// shutdownGrace is how long requests in flight may take to finish.
+const shutdownGrace = 20 * time.Second
+
+// serving is one run of the serve command.
+type serving struct {
+	config     server.Config
+	boardsFile string
+	demo       bool
+}
+
+func serveCommand() *cobra.Command {
+	var s serving
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Run a server",
+		Long:    "Run a server until it gets SIGINT or SIGTERM.",
+		Example: "  laurel serve --demo\n  laurel serve --data /var/lib/laurel --http :7380 --boards boards.yaml",
+		Args:    arguments(0, 0),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return s.run(cmd) },
+	}
+	flags := cmd.Flags()
+	storeFlags(flags, &s.config)
+	flags.StringVar(&s.config.HTTPAddr, "http", server.DefaultHTTPAddr, "the `ADDR` of the HTTP API")
+	flags.StringVar(&s.config.AdminKey, "admin-key", "", "the admin `KEY`, best given as LAUREL_ADMIN_KEY (default: one that the first start stores in the data directory)")
+	flags.DurationVar(&s.config.RequestTTL, "request-id-ttl", service.DefaultRequestTTL, "how long a request id is remembered")
+	flags.StringVar(&s.boardsFile, "boards", "", "apply the boards of this `FILE` at the start")
+	flags.BoolVar(&s.demo, "demo", false, "add sample boards with simulated play, in a temporary directory unless --data is given")
+	return cmd
+}
+
+// storeFlags adds the flags that say where the data is.
+func storeFlags(flags *pflag.FlagSet, config *server.Config) {
+	flags.StringVar(&config.DataDir, "data", server.DefaultDataDir, "the data `DIR` of the embedded store")
+}
+
+func (s *serving) run(cmd *cobra.Command) (err error) {
+	var boards []boardSpec
+	if s.boardsFile != "" {
+		if boards, err = readBoardFile(cmd, s.boardsFile); err != nil {
+			return err
+		}
+	}
+	if s.demo && !cmd.Flags().Changed("data") {
+		if s.config.DataDir, err = os.MkdirTemp("", "laurel-demo-"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(s.config.DataDir)) }()
+	}
+	s.config.Version = version()
+	s.config.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+
+	server.LimitGarbage()
+	running, err := server.Start(cmd.Context(), s.config)
+	if err != nil {
+		return err
+	}
+	if err = s.attend(cmd, running, boards); cmd.Context().Err() != nil {
+		err = nil // a signal is the way to stop
+	}
+	s.config.Logger.Info("stopping")
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	return errors.Join(err, running.Shutdown(grace))
+}
+
+// attend sets up the boards of a running server, and returns when it is to stop.
+func (s *serving) attend(cmd *cobra.Command, running *server.Server, boards []boardSpec) error {
+	ctx, log := cmd.Context(), s.config.Logger
+	direct := &http.Client{Transport: &http.Transport{}} // a proxy must not see the key
+	defer direct.CloseIdleConnections()
+	self, err := client.New(running.URL(), running.AdminKey(), client.WithHTTPClient(direct))
+	if err != nil {
+		return err
+	}
+
+	changes, err := applyBoards(ctx, self, boards, client.DefineOptions{})
+	if errors.Is(err, client.ErrConflict) {
+		return fmt.Errorf("%s: %w\nTo force a change, start without --boards and run `laurel apply --force`", s.boardsFile, err)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", s.boardsFile, err)
+	}
+	for _, change := range changes {
+		log.Info("board "+change.Change, "id", change.Definition.ID)
+	}
+	if s.demo {
+		if err := demo.Setup(ctx, self); err != nil {
+			return err
+		}
+	}
+
+	log.Info("serving", "http", running.URL(), "data", s.config.DataDir, "version", s.config.Version)
+	if s.demo {
+		fmt.Fprint(cmd.OutOrStdout(), demoGuide(running.URL(), s.config))
+		if err := demo.Play(ctx, self); err != nil {
+			log.Warn("the simulated play has ended", "error", err)
+		}
+	}
+	<-ctx.Done()
+	return nil
+}
