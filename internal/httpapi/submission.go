@@ -28,8 +28,7 @@ func (b *body) submission() *board.Submission {
 		case "partition":
 			s.Partition = b.partition.of(b.id(key))
 		case "meta":
-			// The depth is counted from the submission, so what is taken alone is also taken in a list.
-			s.Meta = b.document(key, 1)
+			s.Meta = b.meta()
 		case "operator":
 			s.Operator = board.Operator(b.text(key))
 		}
