@@ -64,7 +64,7 @@ func (s *Store) checkpointIfDue(ctx context.Context, idle bool) bool {
 	err := s.checkpoint(ctx)
 	if err == nil && idle {
 		// Pebble would reclaim the trimmed journal only once more is written.
-		err = s.db.Compact(s.db.fence.open, journalStart, keyedStart, false)
+		err = s.db.Compact(s.db.fence.open, checkpointKey, keyedStart, false)
 	}
 	if err != nil && ctx.Err() == nil {
 		s.opts.Logger.Warn("a checkpoint failed, so the journal is kept for now", "error", err)

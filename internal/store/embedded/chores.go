@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	watchEvery           = 200 * time.Millisecond
-	idleAfter            = 5 * time.Second
-	checkpointRetryAfter = 30 * time.Second
+	watchEvery = 200 * time.Millisecond
+	idleAfter  = 5 * time.Second
+	retryAfter = 30 * time.Second
 )
 
 // chores is the work that goes on beside commits.
@@ -17,6 +17,7 @@ type chores struct {
 	cancel     context.CancelFunc
 	running    sync.WaitGroup
 	checkpoint bell
+	filter     bell
 }
 
 // bell wakes a goroutine, however often it rings meanwhile.
@@ -34,9 +35,10 @@ func (b bell) ring() {
 func (s *Store) startChores() {
 	var ctx context.Context
 	ctx, s.chores.cancel = context.WithCancel(context.Background())
-	s.chores.checkpoint = newBell()
+	s.chores.checkpoint, s.chores.filter = newBell(), newBell()
+	s.chores.filter.ring()
 	s.measureDisk()
-	for _, chore := range []func(context.Context){s.watchDisk, s.takeCheckpoints, s.tidyTables} {
+	for _, chore := range []func(context.Context){s.watchDisk, s.takeCheckpoints, s.tidyTables, s.renewFilters} {
 		s.chores.running.Go(func() { chore(ctx) })
 	}
 }
@@ -95,11 +97,15 @@ func (s *Store) takeCheckpoints(ctx context.Context) {
 			}
 		}
 		if !s.checkpointIfDue(ctx, idle) {
-			select {
-			case <-ctx.Done():
-			case <-time.After(checkpointRetryAfter):
-			}
+			pause(ctx, retryAfter)
 		}
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
 	}
 }
 

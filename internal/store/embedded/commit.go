@@ -91,7 +91,7 @@ func (s *Store) write(c *staging.Commit) error {
 	if cap(record) <= 4*maxGroupBytes {
 		w.record = record
 	}
-	err := w.disk.Set(w.key, record, nil)
+	err := errors.Join(w.disk.Set(w.key, record, nil), w.disk.Merge(tallyKey, oneCommit, nil))
 	for _, p := range c.Pairs {
 		if p.Value == nil {
 			err = errors.Join(err, w.disk.Delete(p.Key, nil))
@@ -120,6 +120,7 @@ func (s *Store) publish(c *staging.Commit) {
 		keyed = s.db.NewSnapshot()
 	}
 
+	s.filterKeys(c.Pairs)
 	s.tables.prepare(c)
 
 	s.mu.Lock()

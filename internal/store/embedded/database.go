@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -22,9 +23,19 @@ import (
 // keyed state follows them, under its keys as they are.
 var (
 	checkpointKey = []byte{0, 'c'} // → the last commit that the checkpoint holds
+	tallyKey      = []byte{0, 'd'} // → the number of commits
 	journalStart  = []byte{0, 'j'} // commit number → record
 	keyedStart    = []byte{1}
 )
+
+// firstOnDisk returns the first key after the resident spaces.
+func firstOnDisk() store.Key {
+	space := store.Space(keyedStart[0])
+	for space.Resident() {
+		space++
+	}
+	return space.Key()
+}
 
 func appendJournalKey(dst []byte, seq uint64) []byte {
 	return binary.BigEndian.AppendUint64(append(dst, journalStart...), seq)
@@ -32,10 +43,11 @@ func appendJournalKey(dst []byte, seq uint64) []byte {
 
 const (
 	memTableBytes = 8 << 20
+	sstableBytes  = 8 << 20
 
 	// Commits wait while Pebble has more than this to flush or compact.
 	maxMemTables = 4
-	maxSublevels = 16
+	maxSublevels = 20
 )
 
 // database is Pebble, set up so that it neither ends nor hangs the process.
@@ -49,10 +61,13 @@ func pebbleOptions(f *fence, opts Options) *pebble.Options {
 	o := &pebble.Options{
 		FS:                    f,
 		Logger:                pebbleLogger{log: opts.Logger, fence: f},
+		Merger:                tallyMerger,
 		FormatMajorVersion:    pebble.FormatTableFormatV6,
 		CacheSize:             opts.CacheBytes,
 		MemTableSize:          memTableBytes,
 		FlushDelayDeleteRange: 5 * time.Second,
+		// Request ids are random, so each compaction rewrites a whole level: make them few.
+		L0CompactionThreshold: 16,
 		// Pebble's own stalls never end if the disk has failed: pace does their job.
 		MemTableStopWritesThreshold: 1 << 20,
 		L0StopWritesThreshold:       math.MaxInt32,
@@ -66,9 +81,15 @@ func pebbleOptions(f *fence, opts Options) *pebble.Options {
 		FilterPolicy: bloom.FilterPolicy(10),
 		Compression:  func() *sstable.CompressionProfile { return sstable.NoCompression },
 	}
+	// A file's filter is read whole, so files stay small enough for a cache miss to be cheap.
+	for level := range o.TargetFileSizes {
+		o.TargetFileSizes[level] = sstableBytes
+	}
 	// The journal is deleted young. In files of its own it is dropped without being rewritten.
 	o.Experimental.SpanPolicyFunc = func(start []byte) (policy pebble.SpanPolicy, end []byte, err error) {
-		if len(start) == 0 || start[0] < keyedStart[0] {
+		if bytes.Compare(start, journalStart) < 0 {
+			end = journalStart
+		} else if bytes.Compare(start, keyedStart) < 0 {
 			end = keyedStart
 		}
 		return policy, end, nil

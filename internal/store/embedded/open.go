@@ -100,7 +100,17 @@ func (s *Store) load() error {
 	if err := loads.Wait(); err != nil {
 		return err
 	}
+	return s.verifyComplete(db)
+}
 
+func (s *Store) verifyComplete(db *database) error {
+	held, err := db.commits()
+	if err != nil {
+		return err
+	}
+	if held != s.journal.last {
+		return fmt.Errorf("%s holds %d of its %d commits", s.dir.path(pebbleDir), held, s.journal.last)
+	}
 	acknowledged, ok := s.dir.readHead()
 	if !ok {
 		s.opts.Logger.Warn("cannot verify that the journal ends where it should", "unreadable", s.dir.path(headFile))
@@ -111,11 +121,7 @@ func (s *Store) load() error {
 }
 
 func (s *Store) loadResident(db *database) error {
-	end := store.Space(keyedStart[0])
-	for end.Resident() {
-		end++
-	}
-	return eachPair(db, keyedStart, end.Key(), func(p store.Pair) bool {
+	return eachPair(db, keyedStart, firstOnDisk(), func(p store.Pair) bool {
 		s.resident[string(p.Key)] = bytes.Clone(p.Value)
 		return true
 	})

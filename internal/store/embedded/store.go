@@ -20,7 +20,8 @@ import (
 // Options tune a store. A zero field has its default.
 type Options struct {
 	Logger *slog.Logger
-	// CacheBytes bounds the cache of keyed state, which fills as it is used. Default: 256 MiB.
+	// CacheBytes bounds the cache of keyed state, which fills as it is used.
+	// The filter of stored keys may take half as much again. Default: 256 MiB.
 	CacheBytes int64
 	// ReserveBytes is the free disk space below which writes are refused. Default: 128 MiB.
 	ReserveBytes uint64
@@ -34,7 +35,8 @@ type Options struct {
 // A commit decides on the published state, journals its effect, waits for the
 // sync and only then publishes, so readers neither wait for the disk nor see
 // what a crash could take back. Changing the published state takes both locks,
-// writer first; either one is enough to read it.
+// writer first; either one is enough to read it. The list of open snapshots
+// and the tables' clock need mu alone.
 type Store struct {
 	opts  Options
 	dir   *directory
@@ -44,14 +46,16 @@ type Store struct {
 
 	checkpointing sync.Mutex // held by a checkpoint or a check, and taken before the others
 
-	writer    sync.Mutex
-	committer committer
-	journal   journalSize
+	writer     sync.Mutex
+	committer  committer
+	journal    journalSize
+	nextFilter *keyFilter
 
 	mu       sync.RWMutex
 	tables   *tableSet
 	resident map[string][]byte
 	keyed    *pebble.Snapshot // Pebble itself shows a write before its sync
+	filter   *keyFilter
 	stamp    int64
 	closed   bool
 

@@ -3,7 +3,6 @@ package embedded
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/laurel/laurel/internal/frozen"
 	"github.com/laurel/laurel/internal/problem"
@@ -154,12 +153,27 @@ func (ts *tableSet) checkRoom(c *staging.Commit) error {
 // prepare does the part of applying c that readers need not wait for.
 func (ts *tableSet) prepare(c *staging.Commit) {
 	for i := range c.Tables {
-		if change := &c.Tables[i]; change.Ref.Dense && !change.Cleared {
-			if t := ts.find(change.Ref.TableID); t != nil {
+		change := &c.Tables[i]
+		if t := ts.find(change.Ref.TableID); t != nil && !change.Cleared {
+			if change.Ref.Dense {
 				t.indexScores()
 			}
+			ts.warm(t.tree, change.Rows)
 		}
 	}
+}
+
+// warm readies the cache for the first warmRows of rows.
+func (ts *tableSet) warm(tree *ranktree.Table, rows []staging.RowChange) {
+	puts := ts.puts[:0]
+	for _, r := range rows[:min(len(rows), warmRows)] {
+		if r.New != nil {
+			puts = append(puts, r.New)
+		}
+	}
+	tree.WarmWrites(puts)
+	clear(puts)
+	ts.puts = puts
 }
 
 func (ts *tableSet) apply(c *staging.Commit) {
@@ -189,8 +203,15 @@ func (ts *tableSet) applyChange(change *staging.TableChange) {
 	t.dense = change.Ref.Dense
 
 	ts.rows -= t.tree.Len()
-	for rows := range slices.Chunk(change.Rows, warmRows) {
-		ts.write(t.tree, rows)
+	for i, r := range change.Rows {
+		if i > 0 && i%warmRows == 0 {
+			ts.warm(t.tree, change.Rows[i:])
+		}
+		if r.New != nil {
+			t.tree.Put(r.New)
+		} else {
+			t.tree.Delete(r.Member)
+		}
 	}
 	ts.rows += t.tree.Len()
 
@@ -199,23 +220,6 @@ func (ts *tableSet) applyChange(change *staging.TableChange) {
 	} else {
 		ts.untidy.noteWrites(t, change.Rows)
 	}
-}
-
-func (ts *tableSet) write(tree *ranktree.Table, rows []staging.RowChange) {
-	puts := ts.puts[:0]
-	for _, r := range rows {
-		if r.New != nil {
-			puts = append(puts, r.New)
-		} else {
-			tree.Delete(r.Member)
-		}
-	}
-	tree.WarmWrites(puts)
-	for _, r := range puts {
-		tree.Put(r)
-	}
-	clear(puts)
-	ts.puts = puts
 }
 
 // load adds the tables of a checkpoint.

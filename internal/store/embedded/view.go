@@ -66,8 +66,11 @@ func (r *keyedReader) Get(key store.Key) []byte {
 	if key.Space().Resident() {
 		return r.store.resident[string(key)]
 	}
+	if r.store.filter.lacks(key) {
+		return nil
+	}
 	if r.points == nil && r.err == nil {
-		// Pebble's Get would skip the filters of the largest level, and most look-ups miss.
+		// Pebble's Get would skip the filters of the largest level.
 		r.points, r.err = r.store.keyed.NewIter(&pebble.IterOptions{UseL6Filters: true})
 	}
 	if r.err != nil {
