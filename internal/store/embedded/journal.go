@@ -62,7 +62,8 @@ func (r *recordReader) decode(record []byte) (*staging.Commit, error) {
 	c := &r.commit
 	*c = staging.Commit{Tables: c.Tables[:0], Stamp: int64(binary.LittleEndian.Uint64(record))}
 	r.rows = r.rows[:0]
-	for rest, ok := record[8:], true; len(rest) > 0; {
+	for rest := record[8:]; len(rest) > 0; {
+		var ok bool
 		if rest, ok = r.step(rest[0], rest[1:]); !ok {
 			return nil, errBadRecord
 		}
