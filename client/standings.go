@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"iter"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -104,7 +105,7 @@ func (b Board) Lookup(ctx context.Context, members ...string) ([]Entry, error) {
 		body = appendString(body, member)
 	}
 	r := b.tableRequest(http.MethodPost, "lookup")
-	r.body = append(body, "]}"...)
+	r.body = slices.Concat(body, []byte("]}"))
 	page, err := call[Page](ctx, b.client, r)
 	return page.Entries, err
 }

@@ -56,6 +56,7 @@ func TestBoardFileForms(t *testing.T) {
 func TestBadBoardFilesAreExplained(t *testing.T) {
 	for file, want := range map[string]string{
 		"# nothing":                           "empty",
+		"boards:\n\t- id: a":                  "tabs",
 		"- id: a":                             "one key, boards",
 		"board: [{id: a}]":                    `unknown key "board"`,
 		"boards: {a: {}}":                     "list of boards",

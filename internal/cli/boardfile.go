@@ -101,9 +101,9 @@ func yamlToJSON(text []byte) ([]byte, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	var document yaml.Node
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return nil, errors.New("the file is empty: " + boardFileForm)
+		return nil, errors.New("it is empty: " + boardFileForm)
 	} else if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("it is neither JSON nor YAML (%w): look for tabs in the indentation, no-break spaces, // comments or ``` lines", err)
 	}
 	for {
 		var further any

@@ -89,6 +89,8 @@ func (r *remote) explain(err error) error {
 		}
 	}
 	switch {
+	case errors.Is(err, client.ErrNoBoard):
+		return fmt.Errorf("%w (`laurel boards` lists the boards, and `laurel apply` creates them)", err)
 	case !errors.Is(err, client.ErrUnauthenticated):
 		return err
 	case r.keySource != "":

@@ -3,7 +3,9 @@ package cli
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -89,12 +91,32 @@ func printEntries(w io.Writer, entries []client.Entry, summary string) error {
 			}
 			rows = append(rows, row)
 		}
+		for i := 2; i < len(columns); i++ {
+			padDecimals(rows, i)
+		}
 		if err := printTable(w, columns, rows); err != nil {
 			return err
 		}
 	}
 	_, err := fmt.Fprintln(w, printable(summary))
 	return err
+}
+
+var plainDecimal = regexp.MustCompile(`^(-?\d+)\.?(\d*)$`)
+
+// padDecimals adds the zeros that line up the decimal points of one column.
+func padDecimals(rows [][]string, column int) {
+	decimals := 0
+	for _, row := range rows {
+		if parts := plainDecimal.FindStringSubmatch(row[column]); parts != nil {
+			decimals = max(decimals, len(parts[2]))
+		}
+	}
+	for _, row := range rows {
+		if parts := plainDecimal.FindStringSubmatch(row[column]); parts != nil && decimals > 0 {
+			row[column] = parts[1] + "." + parts[2] + strings.Repeat("0", decimals-len(parts[2]))
+		}
+	}
 }
 
 func valuesOf(entry client.Entry) client.Values {

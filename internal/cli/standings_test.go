@@ -43,6 +43,13 @@ func TestSubmitTakesNegativeNumbersAnywhere(t *testing.T) {
 		sh.says(`"member":"-7","score":-5,"fields":{"p":-5,"q":-0.25}`, strings.Fields(line)...)
 	}
 	sh.prints("PARTITION  ENTRIES\n-1               1\n", "boards", "b")
+	sh.ok("submit", "b", "m", "-10", "3", "--partition", "-1")
+	sh.prints(`
+RANK  MEMBER    P      Q
+   1  -7       -5  -0.25
+   2  m       -10   3.00
+2 of 2 entries
+`, "top", "b", "--partition", "-1")
 	sh.fails("needs an argument", "submit", "b", "m", "-5", "--partition")
 	sh.fails("has 2 fields", "submit", "b", "m", "1", "2", "3")
 	sh.fails("given twice", "submit", "b", "m", "1", "p=2")
