@@ -124,6 +124,9 @@ func explain(err error) error {
 		return invalid("unknown key %s: a board has %s; a field has %s",
 			key, keysOf[Definition](), keysOf[FieldDefinition]())
 	}
+	if strings.HasPrefix(err.Error(), "json: invalid number literal") {
+		return invalid("a field's min and max must be decimal numbers, such as -2.5: leave one out for no bound")
+	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if mismatch.Field == "" {
 			return invalid("the definition must be a JSON object")
