@@ -10,6 +10,8 @@ func commands(r *remote) []*cobra.Command {
 		topCommand(r),
 		rankCommand(r),
 		submitCommand(r),
+		importCommand(r),
+		exportCommand(r),
 		checkCommand(r),
 		backupCommand(r),
 		restoreCommand(),

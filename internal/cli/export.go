@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laurel/laurel/client"
+	"github.com/laurel/laurel/internal/scorefile"
+)
+
+func exportCommand(r *remote) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export BOARD [FILE]",
+		Short: "Write a board's entries as CSV or JSON Lines",
+		Long: "Write a board's entries as of one moment, in rank order, to FILE or standard output.\n" +
+			"`laurel import` reads them back to the same order.",
+		Example:           "  laurel export arena arena.csv\n  laurel export arena --format jsonl | jq .member",
+		Args:              arguments(1, 2),
+		ValidArgsFunction: r.completeBoard,
+	}
+	partition := cmd.Flags().String("partition", "", "export only the partition with this `ID`")
+	format := cmd.Flags().String("format", "", "the `FORMAT`: csv or jsonl (default: jsonl if FILE ends in .jsonl or .ndjson, else csv)")
+	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
+		path := "-"
+		if len(args) == 2 {
+			path = args[1]
+		}
+		if *format != "" && *format != "csv" && *format != "jsonl" {
+			return fmt.Errorf("--format is %q: use csv or jsonl", *format)
+		}
+		board := c.Board(args[0]).Partition(*partition)
+		definition, err := board.Definition(cmd.Context())
+		if err != nil {
+			return err
+		}
+		write := func(w io.Writer) error { return scorefile.WriteCSV(w, definition, board.Export(cmd.Context())) }
+		if ext := strings.ToLower(filepath.Ext(path)); *format == "jsonl" || *format == "" && (ext == ".jsonl" || ext == ".ndjson") {
+			write = func(w io.Writer) error { return scorefile.WriteJSONLines(w, board.Export(cmd.Context())) }
+		}
+		if path == "-" {
+			return write(cmd.OutOrStdout())
+		}
+		return writeWhole(path, write)
+	})
+}
