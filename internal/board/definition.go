@@ -116,7 +116,24 @@ func ParseDefinition(text []byte) (Definition, error) {
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return Definition{}, invalid("the definition is followed by more text: send one JSON object")
 	}
-	return def, nil
+	return def, checkKeyCase(text)
+}
+
+// checkKeyCase refuses the capitals that encoding/json lets through, with which a key could be given twice.
+func checkKeyCase(text []byte) error {
+	var top map[string]json.RawMessage
+	var inner struct{ Fields []map[string]json.RawMessage }
+	if err := errors.Join(json.Unmarshal(text, &top), json.Unmarshal(text, &inner)); err != nil {
+		return explain(err)
+	}
+	for _, object := range append(inner.Fields, top) {
+		for key := range object {
+			if lower := strings.ToLower(strings.ToUpper(key)); key != lower {
+				return invalid("unknown key %q: write it as %s", key, lower)
+			}
+		}
+	}
+	return nil
 }
 
 func explain(err error) error {
