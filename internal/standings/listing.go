@@ -44,7 +44,7 @@ func (l *Listing) Reset(rules *board.Rules, partition string) {
 	l.Next, l.Prev, l.page.Rows = l.Next[:0], l.Prev[:0], l.page.Rows[:0]
 }
 
-// Rows returns the bytes behind Entries. Equal bytes and an equal first rank mean equal entries,
+// Rows returns the bytes behind Entries. Equal bytes and equal first and last ranks mean equal entries,
 // within one Page or Around of one board.
 func (l *Listing) Rows() []byte { return l.page.Rows }
 
