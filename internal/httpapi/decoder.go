@@ -162,8 +162,9 @@ func (d *decoder) integer(name string) (n int) {
 }
 
 func (d *decoder) flag(name string) (value bool) {
-	if raw := d.raw(); raw != nil {
-		value, d.fault = parseFlag(name, raw)
+	raw := d.raw()
+	if value = string(raw) == "true"; raw != nil && !value && string(raw) != "false" {
+		d.refuse("%s must be true or false, not %.40s", name, raw)
 	}
 	return value
 }

@@ -109,10 +109,7 @@ func (q query) flag(name string) (bool, error) {
 	if !q.has(name) {
 		return false, nil
 	}
-	return parseFlag(name, q.bytes(name))
-}
-
-func parseFlag(name string, text []byte) (bool, error) {
+	text := q.bytes(name)
 	value, err := strconv.ParseBool(string(text))
 	if err != nil {
 		return false, invalid("%s must be true or false, not %.40q", name, text)

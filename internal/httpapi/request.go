@@ -105,7 +105,8 @@ func setHeaders(c *fasthttp.RequestCtx, status int, contentType string) {
 
 // send replies with JSON that was appended to r.out[:0].
 func (r *request) send(out []byte) error {
-	r.out = append(out, '\n')
+	out = append(out, '\n')
+	r.out = out
 	setHeaders(r.http, http.StatusOK, jsonType)
 	if cap(r.out) > keptBytes {
 		r.http.Response.SetBodyRaw(r.out) // release drops this request

@@ -41,7 +41,8 @@ func postBatch(r *request) error {
 		return err
 	}
 
-	out := append(r.out[:0], `{"results":[`...)
+	out := r.out[:0]
+	out = append(out, `{"results":[`...)
 	for i, verdict := range verdicts {
 		if i > 0 {
 			out = append(out, ',')

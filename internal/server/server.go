@@ -14,6 +14,7 @@ import (
 	"github.com/laurel/laurel/internal/httpapi"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/store/cluster"
 	"github.com/laurel/laurel/internal/store/embedded"
 )
 
@@ -29,7 +30,13 @@ type Config struct {
 	// HTTPAddr is a host and a port. Port 0 picks a free one.
 	HTTPAddr string
 	// AdminKey, if empty, is read from DataDir, where the first start stores a new one.
+	// A cluster has no directory, so its nodes must be given the key.
 	AdminKey string
+
+	// RedisURL and MySQLDSN, together, make the server one node of a cluster.
+	RedisURL, MySQLDSN string
+	// KeyPrefix starts the cluster's keys in Redis.
+	KeyPrefix string
 
 	// RequestTTL is how long request ids are remembered.
 	RequestTTL time.Duration
@@ -38,6 +45,9 @@ type Config struct {
 	Now     func() time.Time
 	Logger  *slog.Logger
 }
+
+// Clustered reports whether c names a cluster, in place of the embedded store.
+func (c *Config) Clustered() bool { return c.RedisURL != "" || c.MySQLDSN != "" }
 
 // Server is a running Laurel.
 type Server struct {
@@ -55,6 +65,9 @@ type Server struct {
 // Start returns once the server is ready. It listens first, so that health
 // checks are answered while the data loads. ctx bounds only the start.
 func Start(ctx context.Context, config Config) (*Server, error) {
+	if config.Clustered() && config.AdminKey == "" {
+		return nil, errors.New("a cluster has no directory to keep an admin key in: give every node the same one as LAUREL_ADMIN_KEY")
+	}
 	config.DataDir = cmp.Or(config.DataDir, DefaultDataDir)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(config.HTTPAddr, DefaultHTTPAddr))
@@ -76,16 +89,23 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 
 	svc, err := s.openService(ctx)
 	if err != nil {
-		return nil, errors.Join(err, s.Shutdown(ctx))
+		return nil, errors.Join(err, s.Shutdown(context.WithoutCancel(ctx)))
 	}
 	s.http.Attach(svc)
 	s.background.Go(func() { svc.Housekeep(running) })
 	return s, nil
 }
 
-// OpenStore opens the store that config names.
-func OpenStore(_ context.Context, config Config) (store.Store, error) {
-	st, err := embedded.Open(config.DataDir, embedded.Options{Logger: config.Logger})
+// OpenStore opens the store that c names.
+func OpenStore(ctx context.Context, c Config) (st store.Store, err error) {
+	switch {
+	case !c.Clustered():
+		st, err = embedded.Open(c.DataDir, embedded.Options{Logger: c.Logger})
+	case c.RedisURL == "" || c.MySQLDSN == "":
+		err = errors.New("a cluster needs both Redis and MySQL: give both, or neither for the embedded store")
+	default:
+		st, err = cluster.Open(ctx, cluster.Options{RedisURL: c.RedisURL, MySQLDSN: c.MySQLDSN, KeyPrefix: c.KeyPrefix, Logger: c.Logger})
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/laurel/laurel/client"
 	"github.com/laurel/laurel/internal/server"
 	"github.com/laurel/laurel/internal/server/servertest"
+	"github.com/laurel/laurel/internal/testserver"
 )
 
 func must[T any](value T, err error) T {
@@ -47,6 +48,21 @@ func TestRestartKeepsTheScoresAndTheKey(t *testing.T) {
 	}
 }
 
+func TestNodesOfAClusterShareTheirData(t *testing.T) {
+	redis, dsn := testserver.Standalone(testserver.Redis).For(t).URL(), testserver.SQL(testserver.MariaDB).For(t).Database(t)
+	node := func() client.Board {
+		s := servertest.Start(t, func(c *server.Config) { c.RedisURL, c.MySQLDSN = redis, dsn })
+		return must(client.New(s.URL(), servertest.AdminKey)).Board("b")
+	}
+	ctx, one, other := t.Context(), node(), node()
+	must(one.Define(ctx, client.Definition{Operator: client.Add}, client.DefineOptions{}))
+	must(other.Submit(ctx, client.Submission{Member: "ann", Score: "7"}))
+	must(one.Submit(ctx, client.Submission{Member: "ann", Score: "1"}))
+	if ann := must(other.Member(ctx, "ann")); ann.Score != "8" {
+		t.Errorf("on the other node: %+v", ann)
+	}
+}
+
 func TestAGivenKeyIsNotStored(t *testing.T) {
 	dir := t.TempDir()
 	servertest.Start(t, func(c *server.Config) { c.DataDir = dir })
@@ -67,6 +83,14 @@ func TestRefusedStarts(t *testing.T) {
 		}},
 		{"unreadable key", "cannot read the admin key", func(c *server.Config) error {
 			return os.Mkdir(filepath.Join(c.DataDir, server.AdminKeyFile), 0o700)
+		}},
+		{"half a cluster", "both Redis and MySQL", func(c *server.Config) error {
+			c.AdminKey, c.RedisURL = "key", "redis://unused"
+			return nil
+		}},
+		{"cluster without a key", "LAUREL_ADMIN_KEY", func(c *server.Config) error {
+			c.RedisURL, c.MySQLDSN = "redis://unused", "unused"
+			return nil
 		}},
 		{"port in use", "another address", func(c *server.Config) error {
 			c.HTTPAddr = strings.TrimPrefix(running.URL(), "http://")
