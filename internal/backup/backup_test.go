@@ -43,11 +43,14 @@ func testCopy(t *testing.T, source, target *site) {
 	}
 }
 
+func TestBackupIsOneMomentWhileWritesGoOn(t *testing.T) {
+	testOneMoment(t, newEmbedded(t))
+}
+
 // Each commit adds a member to two partitions and advances an import, so a
 // backup that mixed two moments would hold counts that differ.
-func TestBackupIsOneMomentWhileWritesGoOn(t *testing.T) {
-	source := newEmbedded(t).fill(manyMembers)
-	source.define("pairs", `{"partitions": "independent"}`)
+func testOneMoment(t *testing.T, source *site) {
+	source.fill(manyMembers).define("pairs", `{"partitions": "independent"}`)
 	var acknowledged atomic.Int64
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,10 +30,18 @@ type boardSpec struct {
 
 // openInput opens a file, or standard input for "-".
 func openInput(cmd *cobra.Command, path string) (io.ReadCloser, error) {
-	if path == "-" {
-		return io.NopCloser(cmd.InOrStdin()), nil
+	if path != "-" {
+		return os.Open(path)
 	}
-	return os.Open(path)
+	// Through a pipe, a signal can end a read that waits for input.
+	ctx := cmd.Context()
+	in, feed := io.Pipe()
+	context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(feed, cmd.InOrStdin())
+		feed.CloseWithError(err)
+	}()
+	return in, nil
 }
 
 func readBoardFile(cmd *cobra.Command, path string) ([]boardSpec, error) {

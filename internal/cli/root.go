@@ -47,7 +47,7 @@ func Run(ctx context.Context, args []string, system System) int {
 	if err == nil {
 		return 0
 	}
-	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
+	if ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
 		err = errors.New("interrupted")
 	}
 	fmt.Fprintln(system.Err, "laurel:", printableLines(r.explain(err).Error()))
