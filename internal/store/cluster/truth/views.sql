@@ -15,8 +15,8 @@ SELECT board, period_id, partition_id, member_id,
          CAST(units * CAST(CONCAT('1e-', decimals) AS DECIMAL(19, 18)) AS DECIMAL(37, 18))
        END AS score,
        CASE WHEN is_float AND ABS(units) >> 52 < 2047 THEN
-         SIGN(units) * ((ABS(units) & 4503599627370495) + (ABS(units) >> 52 > 0) * 4503599627370496)
-           * POW(2, -52) * POW(2, GREATEST(CAST(ABS(units) >> 52 AS SIGNED), 1) - 1023)
+         POW(2, -52) * SIGN(units) * ((ABS(units) & 4503599627370495) + (ABS(units) >> 52 > 0) * 4503599627370496)
+           * POW(2, GREATEST(CAST(ABS(units) >> 52 AS SIGNED), 1) - 1023)
        END AS float_score,
        sort_key
 FROM (
