@@ -6,6 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/laurel/laurel/internal/server/servertest"
+	"github.com/laurel/laurel/internal/testserver"
 )
 
 func TestBackupRestoresIntoANewDirectory(t *testing.T) {
@@ -27,6 +30,21 @@ func TestBackupRestoresIntoANewDirectory(t *testing.T) {
 		_, restored := serveDir(t, dir)
 		restored.prints(sh.ok("top", "b", "--json"), "top", "b", "--json")
 		sh.fails("another Laurel process", "restore", file, "--data", dir)
+	}
+}
+
+func TestBackupMovesAServerToACluster(t *testing.T) {
+	redis, sql := testserver.Standalone(testserver.Redis).For(t), testserver.SQL(testserver.MariaDB).For(t)
+	cluster := []string{"--redis", redis.URL(), "--mysql", sql.Database(t), "--redis-prefix", "moved:"}
+	sh := newShell(t)
+	sh.apply("{id: b, operator: add}")
+	sh.ok("submit", "b", "ann", "5")
+	sh.piping(sh.ok("backup", "-")).ok(append([]string{"restore", "-"}, cluster...)...)
+
+	node := serve(t, "msg=serving", append(cluster, "--admin-key", servertest.AdminKey)...)
+	sh.says(`"score":7`, "submit", "b", "ann", "2", "--json", "--url", node.url)
+	if keys, err := redis.Do("KEYS", "moved:*"); err != nil || len(keys.([]any)) == 0 {
+		t.Errorf("Redis holds %v under the prefix; error: %v", keys, err)
 	}
 }
 

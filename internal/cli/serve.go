@@ -31,12 +31,13 @@ type serving struct {
 func serveCommand() *cobra.Command {
 	var s serving
 	cmd := &cobra.Command{
-		Use:     "serve",
-		Short:   "Run a server",
-		Long:    "Run a server until it gets SIGINT or SIGTERM.",
-		Example: "  laurel serve --demo\n  laurel serve --data /var/lib/laurel --http :7380 --boards boards.yaml",
-		Args:    arguments(0, 0),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return s.run(cmd) },
+		Use:   "serve",
+		Short: "Run a server",
+		Long:  "Run a server until it gets SIGINT or SIGTERM: on the embedded store, or with --redis and --mysql as one node of a cluster.",
+		Example: "  laurel serve --demo\n  laurel serve --data /var/lib/laurel --http :7380 --boards boards.yaml\n" +
+			"  LAUREL_ADMIN_KEY=... laurel serve --redis redis://cache:6379 --mysql 'laurel:password@tcp(db:3306)/laurel'",
+		Args: arguments(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error { return s.run(cmd) },
 	}
 	flags := cmd.Flags()
 	storeFlags(flags, &s.config)
@@ -51,6 +52,9 @@ func serveCommand() *cobra.Command {
 // storeFlags adds the flags that say where the data is.
 func storeFlags(flags *pflag.FlagSet, config *server.Config) {
 	flags.StringVar(&config.DataDir, "data", server.DefaultDataDir, "the data `DIR` of the embedded store")
+	flags.StringVar(&config.RedisURL, "redis", "", "the `URL` of a cluster's Redis or Valkey, such as redis://host:6379")
+	flags.StringVar(&config.MySQLDSN, "mysql", "", "the `DSN` of a cluster's MySQL or MariaDB, such as user:password@tcp(host:3306)/laurel")
+	flags.StringVar(&config.KeyPrefix, "redis-prefix", "", "the `TEXT` that starts a cluster's keys in Redis (default \"laurel:\")")
 }
 
 func (s *serving) run(cmd *cobra.Command) (err error) {
@@ -108,7 +112,11 @@ func (s *serving) attend(cmd *cobra.Command, running *server.Server, boards []bo
 		}
 	}
 
-	log.Info("serving", "http", running.URL(), "data", s.config.DataDir, "version", s.config.Version)
+	where := slog.String("data", s.config.DataDir)
+	if s.config.Clustered() {
+		where = slog.String("store", "cluster") // its addresses may hold passwords
+	}
+	log.Info("serving", "http", running.URL(), where, "version", s.config.Version)
 	if s.demo {
 		fmt.Fprint(cmd.OutOrStdout(), demoGuide(running.URL(), s.config))
 		if err := demo.Play(ctx, self); err != nil {
