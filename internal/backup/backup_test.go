@@ -18,6 +18,7 @@ import (
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/standings"
+	"github.com/laurel/laurel/internal/store"
 )
 
 // manyMembers take several transactions to restore.
@@ -123,6 +124,17 @@ func TestOnlyANewStoreTakesARestore(t *testing.T) {
 		if id != "" {
 			check(t, s.DeleteBoard(t.Context(), s.admin, id))
 		}
+	}
+}
+
+func TestDataOutsideBoardsIsNotSweptAway(t *testing.T) {
+	stream, s := newEmbedded(t).fill(10).backup(), newEmbedded(t)
+	check(t, s.store.Update(t.Context(), func(tx store.Tx) error {
+		tx.Put(store.Imports.Key().Text("key"), []byte("value"))
+		return nil
+	}))
+	if err := s.restore(stream); !errors.Is(err, backup.ErrNotNew) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 // Refusals of the target of a restore.
 var (
-	ErrNotNew     = errors.New("the store holds boards, or once did: restore into a new data directory or database")
+	ErrNotNew     = errors.New("the store holds data, or once did: restore into a new data directory or database")
 	ErrSuperseded = errors.New("another restore into this store has started, and replaces this one")
 )
 
@@ -26,7 +26,7 @@ var claimKey = store.Settings.Key().Text("restore")
 const chunkBytes = 512 << 10
 
 // restore fills a store through ordinary transactions. Only a board's
-// definition leads to its tables and keys, so nothing shows until the last
+// definition leads to its tables and keys, so no board shows until the last
 // commit, which writes the resident spaces after the stream has proved whole.
 // What an interrupted restore leaves is swept away by the next.
 type restore struct {
@@ -40,36 +40,46 @@ type restore struct {
 	publish []func(store.Tx) // the last one
 }
 
-// Restore reads a backup into a store that has never held a board.
+// Restore reads a backup into a store that has never been used.
 func Restore(ctx context.Context, target store.Store, in io.Reader) (Summary, error) {
 	reader, err := frozen.NewReader(in)
 	if err != nil {
 		return Summary{}, err
 	}
 	r := &restore{store: target, token: []byte(rand.Text()), hints: map[uint64]store.TableRef{}}
-	if err := r.claim(ctx); err != nil {
-		return Summary{}, err
-	}
-	if err := r.sweep(ctx); err != nil {
-		return Summary{}, err
+	for _, prepare := range []func(context.Context) error{r.checkNew, r.claim, r.sweep} {
+		if err := prepare(ctx); err != nil {
+			return Summary{}, err
+		}
 	}
 	return r.load(ctx, reader)
 }
 
-// claim makes this the one restore that may write.
-func (r *restore) claim(ctx context.Context) error {
-	// A board takes a stamp when it is made. If it was deleted since, the store
-	// may still be clearing away the very names that the backup uses.
+// checkNew refuses a store that anything but an unfinished restore has written to.
+func (r *restore) checkNew(ctx context.Context) error {
 	before, err := r.store.Snapshot(ctx)
 	if err != nil {
 		return err
 	}
-	stamp := before.Stamp()
-	if err := before.Close(); err != nil {
-		return err
+	defer before.Close()
+	// A board takes a stamp when it is made. If it was deleted since, the store
+	// may still be clearing away the very names that the backup uses.
+	if before.Stamp() != 0 {
+		return ErrNotNew
 	}
+	claimed := false
+	return before.Pairs(ctx, func(pair store.Pair) error {
+		if claimed = claimed || bytes.Equal(pair.Key, claimKey); !claimed && !pair.Key.Space().Resident() {
+			return ErrNotNew
+		}
+		return nil
+	})
+}
+
+// claim makes this the one restore that may write.
+func (r *restore) claim(ctx context.Context) error {
 	return r.store.Update(ctx, func(tx store.Tx) error {
-		if stamp != 0 || holdsBoards(tx) {
+		if holdsBoards(tx) {
 			return ErrNotNew
 		}
 		tx.Put(claimKey, r.token)

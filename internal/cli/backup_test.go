@@ -22,7 +22,7 @@ func TestBackupRestoresIntoANewDirectory(t *testing.T) {
 
 	sh.prints("Verified 1 board with 1 entry.\n", "restore", file, "--dry-run", "--data", fromFile)
 	sh.prints("Restored 1 board with 1 entry.\n", "restore", file, "--data", fromFile)
-	sh.fails("holds boards", "restore", file, "--data", fromFile)
+	sh.fails("holds data", "restore", file, "--data", fromFile)
 	sh.piping(stream[:len(stream)-1]).fails("damaged", "restore", "-", "--data", fromPipe)
 	sh.piping(stream).ok("restore", "-", "--data", fromPipe)
 
