@@ -77,7 +77,7 @@ func (m *mirror) poll() {
 		if round == nil {
 			return
 		}
-		session := m.db.Read(context.Background())
+		session := m.db.Poll(context.Background())
 		round.err = m.catchUp(context.Background(), session)
 		_ = session.Close() // catchUp has reported what matters
 		close(round.done)

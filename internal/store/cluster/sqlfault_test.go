@@ -126,7 +126,7 @@ func TestHungNodeLosesTheLock(t *testing.T) {
 	p.wantHealthy()
 }
 
-func TestMySQLCrash(t *testing.T) {
+func TestMySQLIsDemotedAndCrashes(t *testing.T) {
 	t.Parallel()
 	server := mariadb.For(t)
 	opts := options(t, standalone.Shared(t).URL(), mariadb)
@@ -134,6 +134,11 @@ func TestMySQLCrash(t *testing.T) {
 	p := openPair(t, opts, 0)
 	p.put(p.a, crowd(50, 0)...)
 	p.wantExact()
+
+	p.exec("SET GLOBAL read_only = 1")
+	if err := p.compare(p.b); problem.CodeOf(err) != problem.Unavailable {
+		t.Errorf("a read from a demoted server gave %v, want a refusal", err)
+	}
 
 	server.Kill()
 	for _, err := range []error{p.tryPut(p.a, scored("refused", 1)), p.compare(p.b), p.b.Ready(t.Context())} {

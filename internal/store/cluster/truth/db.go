@@ -30,7 +30,7 @@ const (
 // DB is a migrated database. It has a pool for each kind of work, so that slow
 // work never holds the connection that quick work is waiting for.
 type DB struct {
-	writes, reads, colds, scans *sql.DB
+	writes, polls, reads, colds, scans *sql.DB
 
 	// Salt differs between databases of different names.
 	Salt uint64
@@ -67,6 +67,7 @@ func Open(ctx context.Context, dsn string, log *slog.Logger) (*DB, error) {
 	db := &DB{
 		writes: pool(prompt, 1, fmt.Sprintf(`READ COMMITTED; SET autocommit = 0, innodb_lock_wait_timeout = %d,
 			wait_timeout = %[2]d, net_read_timeout = %[2]d, net_write_timeout = %[2]d`, lockWaitSeconds, lockIdleSeconds)),
+		polls: pool(prompt, 1, `READ COMMITTED; SET autocommit = 1`),
 		reads: pool(prompt, readConns, `READ COMMITTED; SET autocommit = 1`),
 		colds: pool(prompt, coldConns, `REPEATABLE READ; SET autocommit = 1`),
 		// A snapshot's reader sets the pace, and its rows are sorted with their values.
@@ -85,11 +86,14 @@ func Open(ctx context.Context, dsn string, log *slog.Logger) (*DB, error) {
 
 // Close closes every connection.
 func (db *DB) Close() error {
-	return errors.Join(db.writes.Close(), db.reads.Close(), db.colds.Close(), db.scans.Close())
+	return errors.Join(db.writes.Close(), db.polls.Close(), db.reads.Close(), db.colds.Close(), db.scans.Close())
 }
 
 // Read starts a session whose statements each see the newest commit.
 func (db *DB) Read(ctx context.Context) *Session { return db.session(ctx, db.reads) }
+
+// Poll is Read for the query that every view waits for.
+func (db *DB) Poll(ctx context.Context) *Session { return db.session(ctx, db.polls) }
 
 // Moment starts a short session that sees one commit throughout.
 func (db *DB) Moment(ctx context.Context) *Session { return db.snapshot(ctx, db.colds) }
@@ -101,7 +105,7 @@ func (db *DB) Snapshot(ctx context.Context) *Session { return db.snapshot(ctx, d
 // commit holds that one lock, which makes them serial.
 func (db *DB) Lock(ctx context.Context) *Session {
 	s := db.session(ctx, db.writes)
-	s.inTransaction = true
+	s.inTransaction, s.text = true, make([]byte, 0, 16<<10)
 	s.query(func(fields) {}, `SELECT id FROM laurel_lock WHERE id = 1 FOR UPDATE`)
 	return s
 }

@@ -18,7 +18,10 @@ const (
 	maxTail = 2000
 )
 
-var errEmptyLog = errors.New("laurel_log is empty: restore the database from a backup")
+var (
+	errEmptyLog = errors.New("laurel_log is empty: restore the database from a backup")
+	errReadOnly = errors.New("the server is read-only, so it may lag: connect to the primary")
+)
 
 type logRecord struct {
 	owner uint64
@@ -40,9 +43,14 @@ func (s *Session) writeLog(seq uint64, records []logRecord) {
 	})
 }
 
-// readLog runs a query for (part, data) and returns the records, their parts joined.
+// readLog runs a query for (part, data, @@read_only) and returns the records,
+// their parts joined. A primary that was demoted keeps its connections, and
+// must not be taken at its word for what the newest commit is.
 func (s *Session) readLog(text string, args ...any) (records [][]byte) {
 	s.query(func(f fields) {
+		if readOnly := string(f[2]); readOnly != "0" && readOnly != "OFF" {
+			s.fail(errReadOnly)
+		}
 		if f.int(0) == 0 || len(records) == 0 {
 			records = append(records, nil)
 		}
@@ -70,7 +78,8 @@ func parseAll[T any](s *Session, records [][]byte, parse func([]byte) (T, error)
 // Follow returns all commits after from. It reports false if from is not a
 // recent commit of this database.
 func (s *Session) Follow(from record.Mark) (commits []*record.Commit, ok bool) {
-	records := s.readLog(`SELECT part, IF(seq=?, LEFT(data,?), data) FROM laurel_log WHERE owner=? AND seq BETWEEN ? AND ? ORDER BY seq, part`,
+	records := s.readLog(`SELECT part, IF(seq=?, LEFT(data,?), data), @@read_only FROM laurel_log
+		WHERE owner=? AND seq BETWEEN ? AND ? ORDER BY seq, part`,
 		from.Seq, record.MarkLen, summaries, from.Seq, from.Seq+maxTail)
 	if len(records) == 0 || len(records) > maxTail {
 		return nil, false
@@ -99,7 +108,8 @@ func (s *Session) commits(first, last uint64) []*record.Commit {
 }
 
 func (s *Session) records(owner, first, last uint64) [][]byte {
-	return s.readLog(`SELECT part, data FROM laurel_log WHERE owner=? AND seq BETWEEN ? AND ? ORDER BY seq, part`, owner, first, last)
+	return s.readLog(`SELECT part, data, @@read_only FROM laurel_log
+		WHERE owner=? AND seq BETWEEN ? AND ? ORDER BY seq, part`, owner, first, last)
 }
 
 // MarkAt returns the mark of the commit with this sequence number, or the zero

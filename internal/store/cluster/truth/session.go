@@ -45,7 +45,7 @@ func (f fields) uint(i int) uint64 {
 func (f fields) int(i int) int { return int(f.uint(i)) }
 
 func (db *DB) session(ctx context.Context, pool *sql.DB) *Session {
-	return &Session{db: db, ctx: ctx, pool: pool}
+	return &Session{db: db, ctx: ctx, pool: pool, text: make([]byte, 0, 256)}
 }
 
 // Err returns the error that ended the session, if any.
