@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/go-faster/jx"
-
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/standings"
@@ -16,16 +14,21 @@ func appendInt(dst []byte, key string, n int) []byte {
 	return strconv.AppendInt(append(dst, key...), int64(n), 10)
 }
 
-func appendString(dst []byte, key, text string) []byte {
-	w := jx.Writer{Buf: append(dst, key...)}
-	w.Str(text)
-	return w.Buf
-}
-
-func appendBytes(dst []byte, key string, text []byte) []byte {
-	w := jx.Writer{Buf: append(dst, key...)}
-	w.ByteStr(text)
-	return w.Buf
+// appendString adds key and then text, which is UTF-8, as a JSON string. A library's encoder would allocate for each.
+func appendString[T ~string | []byte](dst []byte, key string, text T) []byte {
+	const hex = "0123456789abcdef"
+	dst = append(append(dst, key...), '"')
+	start := 0
+	for i := range len(text) {
+		if c := text[i]; c < ' ' {
+			dst = append(append(dst, text[start:i]...), '\\', 'u', '0', '0', hex[c>>4], hex[c&0xF])
+			start = i + 1
+		} else if c == '"' || c == '\\' {
+			dst = append(append(dst, text[start:i]...), '\\')
+			start = i
+		}
+	}
+	return append(append(dst, text[start:]...), '"')
 }
 
 func appendValue(dst []byte, f *board.Field, v board.Value) []byte {
@@ -43,7 +46,7 @@ func openEntry(dst []byte, l *standings.Listing, e standings.Entry) []byte {
 	criteria := l.Rules.Criteria
 
 	dst = appendInt(dst, `{"rank":`, e.Rank)
-	dst = appendBytes(dst, `,"member":`, row.AppendID(id[:0], e.Row.Member()))
+	dst = appendString(dst, `,"member":`, row.AppendID(id[:0], e.Row.Member()))
 	dst = appendValue(append(dst, `,"score":`...), &criteria[0], entry.Score[0])
 	if len(criteria) > 1 {
 		before := `,"fields":{`
@@ -90,7 +93,7 @@ func appendCursor(dst []byte, key string, cursor []byte) []byte {
 	if len(cursor) == 0 {
 		return append(append(dst, key...), "null"...)
 	}
-	return appendBytes(dst, key, cursor)
+	return appendString(dst, key, cursor)
 }
 
 // renderedPage remembers the JSON of one page, because most requests are for

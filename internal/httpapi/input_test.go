@@ -201,3 +201,14 @@ func FuzzQuery(f *testing.F) {
 		}
 	})
 }
+
+func FuzzAppendString(f *testing.F) {
+	f.Add("a\"\\\x00\x1f\n玩家\\")
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ToValidUTF8(text, "")
+		var got string
+		if err := json.Unmarshal(appendString(nil, "", text), &got); err != nil || got != text {
+			t.Errorf("%q came back as %q (%v)", text, got, err)
+		}
+	})
+}

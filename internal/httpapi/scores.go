@@ -17,14 +17,14 @@ func postScore(r *request) error {
 	if len(receipt.Entries) > 0 {
 		out = openEntry(out, &receipt.Listing, receipt.Entries[0])
 	} else {
-		out = appendPartition(appendBytes(out, `{"member":`, submission.Member), &receipt.Listing)
+		out = appendPartition(appendString(out, `{"member":`, submission.Member), &receipt.Listing)
 	}
 	if receipt.PreviousRank > 0 {
 		out = appendInt(out, `,"previous_rank":`, receipt.PreviousRank)
 	} else {
 		out = append(out, `,"previous_rank":null`...)
 	}
-	out = appendString(appendInt(out, `,"total":`, receipt.Total), `,"outcome":`, string(receipt.Outcome))
+	out = appendString(appendInt(out, `,"total":`, receipt.Total), `,"outcome":`, receipt.Outcome)
 	return r.send(append(out, '}'))
 }
 
@@ -48,11 +48,11 @@ func postBatch(r *request) error {
 			out = append(out, ',')
 		}
 		if verdict.Err == nil {
-			out = append(appendString(out, `{"outcome":`, string(verdict.Outcome)), '}')
+			out = append(appendString(out, `{"outcome":`, verdict.Outcome), '}')
 			continue
 		}
 		why := r.explain(b.blame(i, verdict.Err))
-		out = append(appendString(appendString(out, `{"error":{"code":`, string(why.Code)), `,"detail":`, why.Detail), "}}"...)
+		out = append(appendString(appendString(out, `{"error":{"code":`, why.Code), `,"detail":`, why.Detail), "}}"...)
 	}
 	return r.send(append(out, "]}"...))
 }
