@@ -180,7 +180,7 @@ func (im *Importer) reject(line int, err error) {
 
 // rowError places a refusal by the board.
 func (im *Importer) rowError(line int, member []byte, err error) error {
-	if len(member) == 0 {
+	if board.CheckID("member", member) != nil { // err shows it
 		return fmt.Errorf("%s %d: %w", im.unit, line, err)
 	}
 	return fmt.Errorf("%s %d, member %.60q: %w", im.unit, line, member, err)

@@ -99,7 +99,9 @@ func TestBadRowsImportNothingUnlessSkipped(t *testing.T) {
 			var skipped []string
 			summary := must(importText(t.Context(), b, Options{SkipBad: true, Skipped: func(err error) { skipped = append(skipped, err.Error()) }}, c.file))
 			if summary.Applied == 0 || summary.Skipped != len(c.bad) ||
-				!slices.EqualFunc(skipped, c.bad, func(text string, line int) bool { return strings.HasPrefix(text, fmt.Sprintf("line %d,", line)) }) {
+				!slices.EqualFunc(skipped, c.bad, func(text string, line int) bool {
+					return strings.Trim(strings.Fields(text)[1], ",:") == fmt.Sprint(line)
+				}) {
 				t.Fatalf("%+v, skipped %q", summary, skipped)
 			}
 		})

@@ -225,7 +225,7 @@ func (r *rehearsal) lookUp(ctx context.Context, shard *spool) (entries, error) {
 }
 
 func (r *rehearsal) play(shard *spool, current entries) error {
-	requests := map[xxh3.Uint128]request{}
+	requests := make(map[xxh3.Uint128]request, shard.rows)
 	now := time.Now().UnixNano()
 	for record, err := range shard.all() {
 		if err != nil {

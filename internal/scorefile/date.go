@@ -62,12 +62,16 @@ func (d *date) read(text []byte) readings {
 	}
 	if !bytes.Equal(day, d.dayText) {
 		d.dayText = append(d.dayText[:0], day...)
-		d.dayValid = d.readDay(strings.Join(strings.Fields(dayPunctuation.Replace(string(day))), " "))
+		d.dayValid = d.readDay(strings.TrimSpace(string(day)))
 	}
 	return d.dayValid
 }
 
 func (d *date) readDay(text string) (valid readings) {
+	if len(text) == len(time.DateOnly) && text[4] == '-' && text[7] == '-' { // by far the commonest
+		return d.readPlainDay([]string{time.DateOnly}, text)
+	}
+	text = strings.Join(strings.Fields(dayPunctuation.Replace(text)), " ")
 	// Numbers that do not start with a whole year could be in any order.
 	if first, _, _ := strings.Cut(text, " "); len(first) <= 2 {
 		for i, layouts := range orderedLayouts {
@@ -80,7 +84,11 @@ func (d *date) readDay(text string) (valid readings) {
 	if valid != 0 {
 		return valid
 	}
-	day, ok := parseAny(plainLayouts, text)
+	return d.readPlainDay(plainLayouts, text)
+}
+
+func (d *date) readPlainDay(layouts []string, text string) readings {
+	day, ok := parseAny(layouts, text)
 	if !ok {
 		return 0
 	}

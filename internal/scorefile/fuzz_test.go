@@ -19,6 +19,7 @@ import (
 func FuzzReader(f *testing.F) {
 	f.Add("title\nsep=;\nmember;score;at\r\"a\"\"\";1.234,5;1/2/2024 6:30 pm\nTotal;1,234;45000")
 	f.Add(`{"member":"\ud83d\ude00","fields":{"score":"1,5"},"at":1706659200,"meta":[]}`)
+	f.Add("member,at,score\na,2024-10-27 02:30:00.5 +01,1\nb,1706659200.5,2\nc,31 Jan 24,3")
 	f.Add("\xff\xfem\x00e\x00")
 	f.Fuzz(func(t *testing.T, file string) {
 		rows := readAll(file, Options{Timezone: "Europe/Berlin"})
@@ -84,7 +85,7 @@ func FuzzDate(f *testing.F) {
 }
 
 var awkwardIDs = []string{
-	"0", "007", "7", "a/b", "{x}#", "bob ", " bob", "玩家😀", "<b>", "=1+1", "+1", "-1", "@a", "1e5", "12345678901234567890", "1-2", "2024-01-31",
+	"0", "007", "7", "a/b", "{x}#", "bob ", " bob", "玩家😀", "<b>", "=1+1", "+1", "-1", "@a", "1e5", "1.5E+11", "12345678901234567890", "1-2", "2024-01-31",
 	"MAR1", "Sept 2", "TRUE", "Total", `="007"`, `"`, `a,"b"`, "'7", "\ufffd", "\ufeffa", "\u3000",
 }
 

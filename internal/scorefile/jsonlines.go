@@ -2,6 +2,8 @@ package scorefile
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -24,6 +26,7 @@ type jsonLines struct {
 	claims  map[string]*claim // by key
 	columns []string          // for each target, the key that filled it last
 	rows    int
+	nested  bool // a row had "fields"
 
 	// For each target, in the row at hand.
 	values []*fastjson.Value
@@ -76,13 +79,15 @@ func (j *jsonLines) parse(line []byte) error {
 	// The parser alone lets malformed numbers and escapes through.
 	value, err := j.parser.ParseBytes(line)
 	if err != nil || value.Type() != fastjson.TypeObject || fastjson.ValidateBytes(line) != nil {
-		return fmt.Errorf("%s is not one JSON object: put each on a line of its own, with no comma after it", quote(line))
+		cause := cmp.Or(json.Unmarshal(line, new(json.RawMessage)), errors.New("it is another kind of value, or nested too deep"))
+		return fmt.Errorf("%s is not one JSON object on one line: %w", quote(line), cause)
 	}
 	clear(j.values)
 	clear(j.fits)
 	j.twice = ""
 	value.GetObject().Visit(func(key []byte, value *fastjson.Value) {
 		if string(key) == "fields" && value.Type() == fastjson.TypeObject {
+			j.nested = true
 			value.GetObject().Visit(j.offerNested)
 		} else {
 			c := j.claim(key)
@@ -163,7 +168,8 @@ func (j *jsonLines) column(target int) string { return j.columns[target] }
 func (j *jsonLines) unused() []string {
 	var unused []string
 	for key, c := range j.claims {
-		if len(c.targets) == 0 {
+		// An entry with several fields repeats the first as "score".
+		if len(c.targets) == 0 && (key != "score" || !j.nested) {
 			unused = append(unused, key)
 		}
 	}

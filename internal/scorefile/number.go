@@ -61,6 +61,10 @@ func (n *number) under(marks readings) (plain []byte, agreed bool) {
 // in numbers and dates.
 func appendASCII(dst, text []byte) []byte {
 	for len(text) > 0 {
+		if text[0] < utf8.RuneSelf {
+			dst, text = append(dst, text[0]), text[1:]
+			continue
+		}
 		r, size := utf8.DecodeRune(text)
 		switch text = text[size:]; {
 		case r >= '！' && r <= '～':

@@ -139,6 +139,7 @@ func TestBadRowsNameTheirLine(t *testing.T) {
 	expect(t, "member,score\n\"a,1\nb,2\n\"c,3\n", Options{}, "fatal: line 2: a quote...")
 	expect(t, "member,score\ntotal,1\nTotal,1\n\n", Options{}, "total|1", "bad: line 3...row of totals")
 	expect(t, "member,score\na,"+strings.Repeat("1", maxRowBytes), Options{}, "fatal: line 2...long")
+	expect(t, "member,score\n7.65612E+16,1\n=\"7.65612E+16\",1\n1e5,1", Options{}, "bad: line 2...rounded", "7.65612E+16|1", "1e5|1")
 	expect(t, " \n", Options{}, "fatal: the file is empty")
 	expect(t, "[\n"+`{"member":"a","score":1}]`, Options{}, "fatal: ...JSON array")
 	expect(t, strings.Join([]string{
@@ -186,7 +187,7 @@ func TestDates(t *testing.T) {
 	const header = "member;score;at"
 	for want, spellings := range map[string][]string{
 		"2024-01-31T00:00:00Z": {
-			"2024-01-31", "2024/1/31", "31/01/2024", "1/31/2024", "1/31/24", "31.01.2024", "20240131", "31 Jan 2024", "31-JAN-24",
+			"2024-01-31", "2024/1/31", "2024-1-31", "2024-Jan-31", "31/01/2024", "1/31/2024", "1/31/24", "31.01.2024", "20240131", "31 Jan 2024", "31-JAN-24",
 			"January 31, 2024", "Wednesday, January 31, 2024", "2024年1月31日", "1706659200", "1706659200000",
 		},
 		"2024-01-31T18:30:00Z": {

@@ -2,6 +2,7 @@ package scorefile
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -68,6 +69,11 @@ func unprotect(cell []byte) []byte {
 	}
 	return bytes.ReplaceAll(inside, []byte(`""`), []byte(`"`))
 }
+
+var rounded = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
+
+// isRounded reports whether id is what a spreadsheet saves of 12 or more digits: 1.23457E+11.
+func isRounded(id []byte) bool { return len(id) > 3 && id[len(id)-3] == '+' && rounded.Match(id) }
 
 // namesTotal reports whether member, which is not empty, is the label of a row of sums.
 func namesTotal(member []byte) bool {

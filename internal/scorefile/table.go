@@ -147,7 +147,7 @@ func (t *table) next(row *rawRow) error {
 
 func (t *table) fill(row *rawRow, cells [][]byte) error {
 	if len(cells) < t.named {
-		return &RowError{Line: row.line, Err: fmt.Errorf("the row has %d of the header's %d cells: complete or delete it", len(cells), t.named)}
+		return &RowError{Line: row.line, Err: fmt.Errorf("the row that starts with %s has %d of the header's %d cells: complete or delete it", quote(cells[0]), len(cells), t.named)}
 	}
 	if len(cells) > len(t.names) && !allBlank(cells[len(t.names):]) {
 		return &RowError{Line: row.line, Err: fmt.Errorf("the row has %d cells and the header %d: put quotes around a cell that holds %q", len(cells), len(t.names), t.separator)}

@@ -65,13 +65,16 @@ func (r *Reader) ambiguous(target int, format string, args ...any) error {
 	return fmt.Errorf("%s: %w", place(r.row.line, r.format.column(target)), fmt.Errorf(format, args...))
 }
 
-// checkMember keeps a row of sums from taking the first rank.
+// checkMember keeps what a spreadsheet made from being taken for a member.
 func (r *Reader) checkMember(member cell) error {
 	text := member.text
 	if member.exact || len(text) == 0 {
 		return nil
 	}
 	r.padded = r.padded || text[0] == ' ' || text[len(text)-1] == ' '
+	if isRounded(text) {
+		return r.badCell(targetMember, `%s looks like a long id that a spreadsheet has rounded: save the column as text, or write ="%s" if it is the id`, quote(text), text)
+	}
 	if !namesTotal(text) {
 		return nil
 	}
