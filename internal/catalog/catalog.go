@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/expiry"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -21,11 +22,15 @@ type Board struct {
 	Incarnation uint64
 	// ExpiresAt, in Unix milliseconds, is when the board ceases to exist, or 0.
 	ExpiresAt int64
+	// Successor, if not 0, is an incarnation that is being filled to replace
+	// this one. Its builder renews HeldUntil, in Unix milliseconds, as it works.
+	Successor uint64
+	HeldUntil int64
 }
 
-// A record is the incarnation, the expiry, and the definition as JSON without
+// A record is the four numbers of a Board, and the definition as JSON without
 // its id, so that boards with the same rules share one compiled copy.
-const recordHeaderLen = 16
+const recordHeaderLen = 32
 
 func key(id string) store.Key { return store.Boards.Key().Text(id) }
 
@@ -52,7 +57,12 @@ func Require(r store.Reader, id string, now int64) (Board, error) {
 
 // List returns the first boards whose ids sort after the given one, expired or not.
 func List(r store.Reader, after string, limit int) ([]Board, error) {
-	pairs := r.Scan(key(after).Next(), store.Boards.Key().PrefixEnd(), limit)
+	return ListPrefixed(r, "", after, limit)
+}
+
+// ListPrefixed is List for the ids that start with prefix.
+func ListPrefixed(r store.Reader, prefix, after string, limit int) ([]Board, error) {
+	pairs := r.Scan(key(max(prefix, after+"\x00")), key(prefix).PrefixEnd(), limit)
 	boards := make([]Board, len(pairs))
 	for i, pair := range pairs {
 		var err error
@@ -76,6 +86,8 @@ func decode(id string, record []byte) (Board, error) {
 		ID:          id,
 		Incarnation: binary.BigEndian.Uint64(record),
 		ExpiresAt:   int64(binary.BigEndian.Uint64(record[8:])),
+		Successor:   binary.BigEndian.Uint64(record[16:]),
+		HeldUntil:   int64(binary.BigEndian.Uint64(record[24:])),
 	}, nil
 }
 
@@ -84,7 +96,7 @@ func New(tx store.Tx, id string, rules *board.Rules, now int64) Board {
 	return Board{Rules: rules, ID: id, Incarnation: uint64(tx.Stamp(now))}
 }
 
-// Save stores b under its id.
+// Save stores b under its id, unless that or its redis_key belongs to another board.
 func (b *Board) Save(tx store.Tx) error {
 	def := b.Definition
 	def.ID = ""
@@ -92,15 +104,40 @@ func (b *Board) Save(tx store.Tx) error {
 	if err != nil {
 		return err
 	}
-	record := binary.BigEndian.AppendUint64(nil, b.Incarnation)
-	record = binary.BigEndian.AppendUint64(record, uint64(b.ExpiresAt))
+	stored, err := Lookup(tx, b.ID)
+	if err != nil {
+		return err
+	}
+	if err := b.claimNames(tx, &stored); err != nil {
+		return err
+	}
+	expiry.Move(tx, key(b.ID), stored.due(), b.due())
+	record := make([]byte, 0, recordHeaderLen+len(text))
+	for _, n := range [...]uint64{b.Incarnation, uint64(b.ExpiresAt), b.Successor, uint64(b.HeldUntil)} {
+		record = binary.BigEndian.AppendUint64(record, n)
+	}
 	tx.Put(key(b.ID), append(record, text...))
 	return nil
 }
 
+// Rename moves b, with its data, to an id that is free.
+func (b *Board) Rename(tx store.Tx, id string) error {
+	b.unlist(tx)
+	b.ID = id
+	return b.Save(tx)
+}
+
+func (b *Board) unlist(tx store.Tx) {
+	tx.Delete(key(b.ID))
+	expiry.Move(tx, key(b.ID), b.due(), 0)
+	if b.RedisKey != "" {
+		saveMappings(tx, otherMappings(tx, b.ID))
+	}
+}
+
 // Delete removes b with all its data. Request ids are left to expire.
 func (b *Board) Delete(tx store.Tx) {
-	tx.Delete(key(b.ID))
+	b.unlist(tx)
 	tx.DropBoard(b.Incarnation)
 	if b.Partitioned() {
 		b.discard(tx, store.Partitions)
@@ -109,7 +146,7 @@ func (b *Board) Delete(tx store.Tx) {
 	if imports := b.Key(store.Imports); !b.SortedSet || len(tx.Scan(imports, imports.PrefixEnd(), 1)) > 0 {
 		b.discard(tx, store.Imports)
 	}
-	b.Rules = nil
+	*b = Board{ID: b.ID, Incarnation: b.Incarnation}
 }
 
 func (b *Board) discard(tx store.Tx, space store.Space) {

@@ -18,5 +18,33 @@ const (
 	Radius      = (PageRows - 1) / 2
 )
 
+// ProfileBytes bounds a player's profile, as compact JSON.
+const ProfileBytes = 16 << 10
+
+// Bounds of the Redis port.
+const (
+	Connections = 10_000
+	RedisKeys   = 1_000 // boards that have a redis_key
+
+	CommandBytes = 64 << 20
+	CommandArgs  = 1 << 20
+	InlineBytes  = 64 << 10
+	PatternBytes = 1 << 10
+
+	// What a connection may send in one command, and how long it may stay, before it shows a key.
+	StrangerBytes = 16 << 10
+	StrangerArgs  = 10
+	StrangerTime  = time.Minute
+
+	// MultiBytes bounds the commands that a MULTI queues, and again their replies.
+	MultiBytes = 128 << 20
+	// MultiRows bounds the rows and keys that a MULTI copies, combines or scans.
+	MultiRows = 250_000
+
+	// A client that does not read its replies may send UnreadBytes more, and is dropped after UnreadTime.
+	UnreadBytes = 128 << 20
+	UnreadTime  = time.Minute
+)
+
 // ClockSkew is how far ahead of the server's clock a submission may be dated.
 const ClockSkew = 5 * time.Minute

@@ -86,21 +86,34 @@ func (w *Writer) makeRoom(partition string, table store.TableTx, newcomer row.Ro
 
 // Trim drops the rows of every table beyond the number that the board keeps.
 func (w *Writer) Trim() {
-	var page store.Page
 	for _, partition := range w.Board.Tables(w.Tx, store.MaxSpan) {
-		table := w.Tx.Edit(w.Board.Table(partition))
-		if w.Board.Partitioned() || table.Len() < 2*w.Board.Keep {
-			table.Read(store.Span{Offset: w.Board.Keep, Limit: store.MaxSpan}, store.EarlierRows, &page)
-			for r := range row.All(page.Rows) {
-				w.Remove(partition, r.Member())
-			}
-			continue
+		if rows := w.Tx.Table(w.Board.Table(partition)).Len(); rows > w.Board.Keep {
+			w.RemoveRange(partition, w.Board.Keep, rows)
 		}
-		// Few rows stay and no index lists the others: start afresh.
-		table.Read(store.Span{Limit: w.Board.Keep}, store.EarlierRows, &page)
-		table.Clear()
-		for r := range row.All(page.Rows) {
-			w.put(partition, table, nil, r)
+	}
+}
+
+// RemoveRange removes the rows at positions from <= p < to, which exist.
+func (w *Writer) RemoveRange(partition string, from, to int) {
+	table := w.Tx.Edit(w.Board.Table(partition))
+	read := func(from, to int) []byte {
+		var page store.Page
+		table.Read(store.Span{Offset: from, Limit: to - from}, store.EarlierRows, &page)
+		return page.Rows
+	}
+	if w.Board.Partitioned() || table.Len() >= 2*(to-from) {
+		for r := range row.All(read(from, to)) {
+			w.Remove(partition, r.Member())
 		}
+		return
+	}
+	// Few rows stay and no index lists the others: start afresh.
+	kept := append(read(0, from), read(to, table.Len())...)
+	table.Clear()
+	for r := range row.All(kept) {
+		w.put(partition, table, nil, r)
+	}
+	if len(kept) == 0 {
+		w.emptied(partition)
 	}
 }

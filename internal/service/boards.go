@@ -70,6 +70,9 @@ func compile(id string, definition []byte) (*board.Rules, error) {
 // define gives w.Board, which need not exist, new rules.
 func define(w *scores.Writer, rules *board.Rules, opts PutOptions) error {
 	b := &w.Board
+	if err := b.CheckIdle(); err != nil {
+		return err
+	}
 	trim := false
 	switch {
 	case !b.Exists(w.Now):

@@ -5,9 +5,11 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/laurel/laurel/internal/catalog"
@@ -82,11 +84,18 @@ func (s *Service) Check(ctx context.Context, c Caller, repair bool) (store.Repor
 
 // Housekeep reclaims what has expired, now and then, until ctx ends. Any number of nodes may run it.
 func (s *Service) Housekeep(ctx context.Context) {
-	ticker := time.NewTicker(10 * time.Minute)
+	var chores sync.WaitGroup
+	chores.Go(func() { s.repeat(ctx, 10*time.Minute, "could not expire request ids", s.Tidy) })
+	chores.Go(func() { s.repeat(ctx, 2*time.Second, "could not reclaim expired keys", s.Reclaim) })
+	chores.Wait()
+}
+
+func (s *Service) repeat(ctx context.Context, every time.Duration, failure string, chore func(context.Context) error) {
+	ticker := time.NewTicker(every)
 	defer ticker.Stop()
 	for {
-		if err := s.Tidy(ctx); err != nil && ctx.Err() == nil {
-			s.log.Warn("could not expire request ids", "error", err)
+		if err := chore(ctx); err != nil && ctx.Err() == nil {
+			s.log.Warn(failure, "error", err)
 		}
 		select {
 		case <-ctx.Done():
@@ -96,7 +105,7 @@ func (s *Service) Housekeep(ctx context.Context) {
 	}
 }
 
-// Tidy is one round of Housekeep.
+// Tidy gives up the request ids that are too old to matter.
 func (s *Service) Tidy(ctx context.Context) error {
 	return s.store.Update(ctx, func(tx store.Tx) error {
 		scores.ExpireRequests(tx, s.now(), s.requestTTL)
@@ -108,7 +117,7 @@ func (s *Service) Tidy(ctx context.Context) error {
 func (s *Service) bind(w *scores.Writer, tx store.Tx, boardID string) (err error) {
 	w.Tx, w.Now, w.RequestTTL = tx, s.now(), s.requestTTL
 	w.Board, err = catalog.Require(tx, boardID, w.Now)
-	return err
+	return cmp.Or(w.Board.CheckIdle(), err)
 }
 
 // edit runs change on a board in one transaction.

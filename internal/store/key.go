@@ -21,6 +21,8 @@ const (
 	Placements Space = 0x21 // incarnation, member, partition → the member may stand there
 	Requests   Space = 0x22 // lifetime, time bucket, hash of a request id → hash of its content
 	Imports    Space = 0x23 // incarnation, import id → progress
+	Profiles   Space = 0x24 // player id → expiry and profile
+	Expiries   Space = 0x25 // time, the key of a board or profile → it needs attention then
 )
 
 // Resident reports whether stores keep the space in memory.

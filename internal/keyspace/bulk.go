@@ -1,0 +1,209 @@
+package keyspace
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/sortedset"
+	"github.com/laurel/laurel/internal/store"
+)
+
+const (
+	// stepRows is how many rows one transaction of a build writes, and so how long others wait for it.
+	stepRows = 2_000
+	// lease is how long a target stays held after its builder has died.
+	lease = 10 * time.Second
+)
+
+// Bulk runs the commands that ErrBulk stopped, in steps between which other clients are served.
+type Bulk struct {
+	Store    store.Store
+	Prefixes []string
+	// Now returns the time in Unix nanoseconds.
+	Now func() int64
+}
+
+func (b *Bulk) keys(r store.Reader, tx store.Tx) *Keys {
+	k := &Keys{Prefixes: b.Prefixes}
+	k.Begin(r, tx, b.Now(), 0)
+	return k
+}
+
+// build is a large Derivation under way. It holds the target, snapshots the
+// sources, fills a successor that nothing refers to, and swaps that in.
+//
+// The command takes effect, as far as anyone can tell, at the snapshot: from
+// before it until the swap, other commands on the target wait with ErrBusy.
+// A crash leaves the target as it was.
+type build struct {
+	*Bulk
+	*Derivation
+	plan      *plan
+	successor catalog.Board
+}
+
+// Derive is Keys.Derive for any size. It may return ErrBusy.
+func (b *Bulk) Derive(ctx context.Context, d *Derivation) (size int, err error) {
+	job := build{Bulk: b, Derivation: d}
+	err = b.Store.Update(ctx, func(tx store.Tx) (err error) {
+		if job.plan, size, err = b.keys(tx, tx).plan(d); job.plan == nil {
+			return err
+		}
+		return job.hold(tx)
+	})
+	if err != nil || job.plan == nil {
+		return size, err
+	}
+
+	var renewer sync.WaitGroup
+	renewing, stop := context.WithCancel(ctx)
+	renewer.Go(func() { job.renew(renewing) })
+	size, err = job.run(ctx)
+	stop()
+	renewer.Wait()
+	if err != nil {
+		// If this fails too, the lease runs out.
+		_ = job.step(ctx, func(tx store.Tx, target *catalog.Board) error { return target.Release(tx) })
+	}
+	return size, err
+}
+
+func (j *build) hold(tx store.Tx) error {
+	target := j.plan.target.board
+	if target.Rules == nil {
+		// The hold needs a record. One that has long expired shows nowhere.
+		target = catalog.New(tx, target.ID, sortedset.Rules, j.Now())
+		target.ExpiresAt = 1
+	}
+	j.successor = catalog.New(tx, target.ID, sortedset.Rules, j.Now())
+	j.successor.ExpiresAt = j.plan.expiresAt
+	target.Successor = j.successor.Incarnation
+	return j.extend(tx, &target)
+}
+
+func (j *build) extend(tx store.Tx, target *catalog.Board) error {
+	target.HeldUntil = (j.Now() + int64(lease)) / 1e6
+	return target.Save(tx)
+}
+
+func (j *build) renew(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(lease / 5):
+			_ = j.step(ctx, j.extend) // the build's own next step reports a lost hold
+		}
+	}
+}
+
+// step runs change in a transaction, if the target is still held for this build.
+func (j *build) step(ctx context.Context, change func(store.Tx, *catalog.Board) error) error {
+	return j.Store.Update(ctx, func(tx store.Tx) error {
+		target, err := catalog.Lookup(tx, j.successor.ID)
+		if err != nil {
+			return err
+		}
+		if target.Successor != j.successor.Incarnation {
+			return problem.New(problem.Unavailable, "the command stalled and was given up, leaving %q as it was: send it again", j.Target)
+		}
+		return change(tx, &target)
+	})
+}
+
+func (j *build) run(ctx context.Context) (int, error) {
+	sources, err := j.readSources(ctx)
+	if err != nil {
+		return 0, err
+	}
+	result, err := j.Recipe.Make(sources)
+	if err != nil {
+		return 0, err
+	}
+	var set sortedset.Set
+	for from := 0; from < result.Len(); from += stepRows {
+		err := j.step(ctx, func(tx store.Tx, _ *catalog.Board) error {
+			set.Writer.Tx, set.Writer.Board, set.Writer.Now = tx, j.successor, j.Now()
+			set.Open(tx, "")
+			return set.Fill(result, from, min(from+stepRows, result.Len()))
+		})
+		if err != nil {
+			return 0, err
+		}
+	}
+	return result.Len(), j.step(ctx, func(tx store.Tx, target *catalog.Board) error {
+		target.Delete(tx)
+		if j.plan.target.hash {
+			k, e := j.keys(tx, tx), entry{board: *target}
+			k.findProfile(&e)
+			k.remove(&e)
+		}
+		if result.Len() == 0 {
+			return nil
+		}
+		return j.successor.Save(tx)
+	})
+}
+
+// readSources copies the sources at one moment, or returns ErrBusy if a key changed hands around it.
+func (j *build) readSources(ctx context.Context) ([]*sortedset.Set, error) {
+	rows := make(map[store.TableID][]byte)
+	var tables []store.TableID
+	for _, e := range j.plan.sources {
+		if _, listed := rows[e.table()]; e.board.Rules != nil && !listed {
+			tables, rows[e.table()] = append(tables, e.table()), nil
+		}
+	}
+	check := func(r store.Reader) error { return j.keys(r, nil).checkUnmoved(j.Sources, j.plan.sources, j.Target) }
+	err := j.eachRun(ctx, tables, check, func(table store.TableID, run []byte) {
+		rows[table] = append(rows[table], run...)
+	})
+	sets := make([]*sortedset.Set, len(j.plan.sources))
+	for i, e := range j.plan.sources {
+		sets[i] = sortedset.Detached(e.board, rows[e.table()])
+	}
+	return sets, err
+}
+
+func (e *entry) table() store.TableID {
+	return store.TableID{Board: e.board.Incarnation, Partition: e.partition}
+}
+
+// checkUnmoved returns ErrBusy unless each key, the held one aside, still leads where it did.
+func (k *Keys) checkUnmoved(keys [][]byte, entries []entry, held []byte) error {
+	for i, key := range keys {
+		if string(key) == string(held) {
+			continue
+		}
+		e, err := k.find(key)
+		if err == nil && e.table() != entries[i].table() {
+			err = ErrBusy
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eachRun passes the rows of tables at one moment, after which check has passed.
+func (b *Bulk) eachRun(ctx context.Context, tables []store.TableID, check func(store.Reader) error, visit func(store.TableID, []byte)) error {
+	if len(tables) == 0 {
+		return b.Store.View(ctx, check)
+	}
+	snapshot, err := b.Store.Snapshot(ctx, tables...)
+	if err != nil {
+		return err
+	}
+	if err = b.Store.View(ctx, check); err == nil {
+		err = snapshot.Rows(ctx, func(table store.TableID, run []byte) error {
+			visit(table, run)
+			return nil
+		})
+	}
+	return errors.Join(err, snapshot.Close())
+}

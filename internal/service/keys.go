@@ -1,0 +1,53 @@
+package service
+
+import (
+	"context"
+
+	"github.com/laurel/laurel/internal/keyspace"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// KeySession is one client's access to boards and profiles as Redis keys. It
+// is not for concurrent use.
+type KeySession struct {
+	// Keys may be used within the function that the session runs.
+	Keys keyspace.Keys
+	Bulk keyspace.Bulk
+
+	budget int
+	// Made once, so that a run allocates nothing.
+	read  func(store.Reader) error
+	write func(store.Tx) error
+}
+
+// OpenKeys returns a session whose View and Update call run, perhaps several
+// times. Prefixes are cut from a key to leave a player's id.
+func (s *Service) OpenKeys(c Caller, prefixes []string, run func() error) (*KeySession, error) {
+	if err := c.requireKey(); err != nil {
+		return nil, err
+	}
+	k := &KeySession{Keys: keyspace.Keys{Prefixes: prefixes}, Bulk: keyspace.Bulk{Store: s.store, Prefixes: prefixes, Now: s.now}}
+	runOn := func(r store.Reader, tx store.Tx) error {
+		k.Keys.Begin(r, tx, s.now(), k.budget)
+		defer k.Keys.End()
+		return run()
+	}
+	k.read = func(r store.Reader) error { return runOn(r, nil) }
+	k.write = func(tx store.Tx) error { return runOn(tx, tx) }
+	return k, nil
+}
+
+// View runs commands that only read. They may scan budget rows and keys.
+func (k *KeySession) View(ctx context.Context, budget int) error {
+	k.budget = budget
+	return k.Bulk.Store.View(ctx, k.read)
+}
+
+// Update runs commands in one transaction. They may copy, combine or scan budget rows and keys.
+func (k *KeySession) Update(ctx context.Context, budget int) error {
+	k.budget = budget
+	return k.Bulk.Store.Update(ctx, k.write)
+}
+
+// Reclaim frees the sorted sets and profiles that have expired.
+func (s *Service) Reclaim(ctx context.Context) error { return keyspace.Reclaim(ctx, s.store, s.now()) }

@@ -1,0 +1,190 @@
+package sortedset
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/scores"
+)
+
+// Number is a score as it was sent and as Redis reads it. A sorted set takes
+// the Float; a defined board reads the Text, so that nothing is rounded.
+type Number struct {
+	Text  []byte
+	Float float64
+}
+
+// Conditions are the flags of ZADD that can hold a write back.
+type Conditions struct {
+	IfAbsent, IfPresent, IfGreater, IfLess bool
+}
+
+func (c Conditions) allow(old, next board.Value, present bool) bool {
+	if !present {
+		return !c.IfPresent
+	}
+	return !c.IfAbsent && (!c.IfGreater || next > old) && (!c.IfLess || next < old)
+}
+
+var errNaN = invalid("resulting score is not a number (NaN)")
+
+func (s *Set) checkWritable() error {
+	if n := len(s.Rules().Criteria); n > 1 {
+		return invalid("board %q has %d fields, so it is read-only on this port: submit over HTTP", s.Writer.Board.ID, n)
+	}
+	return nil
+}
+
+// keepsBetter reports whether the board's own operator chooses between scores.
+func (s *Set) keepsBetter() bool {
+	operator := cmp.Or(s.Field().Operator, s.Rules().Operator)
+	return operator != board.Set && operator != board.Add
+}
+
+// prepare checks one member and score, and puts the score in u.
+func (s *Set) prepare(id []byte, n Number, u *board.Update) (err error) {
+	if err := board.CheckID("member", id); err != nil {
+		return err
+	}
+	rules := s.Rules()
+	if rules.SortedSet {
+		u.Score[0] = board.FloatValue(n.Float)
+		return nil
+	}
+	if u.Score[0], err = rules.Criteria[0].Parse(n.Text); err != nil {
+		return err
+	}
+	return rules.Check(u)
+}
+
+// apply makes a checked update, and the board first if the key is free.
+func (s *Set) apply(member []byte, u *board.Update) (scores.Result, error) {
+	if w := &s.Writer; !s.Exists() {
+		w.Board = catalog.New(w.Tx, w.Board.ID, Rules, w.Now)
+		if err := w.Board.Save(w.Tx); err != nil {
+			w.Board.Rules = nil
+			return scores.Result{}, err
+		}
+		s.Open(w.Tx, "")
+	}
+	return s.Writer.Apply(s.partition, member, u)
+}
+
+// Add gives each id its number, and counts the members that are new and those whose score changed.
+func (s *Set) Add(ids [][]byte, numbers []Number, when Conditions) (added, changed int, err error) {
+	if err := s.checkWritable(); err != nil {
+		return 0, 0, err
+	}
+	u := board.Update{Given: 1, At: board.NoTime}
+	if !s.keepsBetter() {
+		u.Operator = board.Set
+	}
+	if len(ids) > 1 { // all are checked before the first is written
+		for i, id := range ids {
+			if err := s.prepare(id, numbers[i], &u); err != nil {
+				return 0, 0, err
+			}
+		}
+	}
+	for i, id := range ids {
+		if i%WarmStride == 0 {
+			s.Warm(ids[i:min(i+WarmStride, len(ids))], false)
+		}
+		if err := s.prepare(id, numbers[i], &u); err != nil {
+			return 0, 0, err
+		}
+		member := s.stored(id)
+		if when != (Conditions{}) {
+			if old, present := s.score(member); !when.allow(old, u.Score[0], present) {
+				continue
+			}
+		}
+		switch result, err := s.apply(member, &u); {
+		case err != nil:
+			return 0, 0, err
+		case result.Outcome != scores.Applied:
+		case result.Old == nil:
+			added++
+		default:
+			changed++
+		}
+	}
+	return added, changed, nil
+}
+
+// Increase adds to a member's score and returns the sum, unless a condition holds it back.
+func (s *Set) Increase(id []byte, by Number, when Conditions) (sum board.Value, done bool, err error) {
+	if s.keepsBetter() {
+		return 0, false, invalid("board %q keeps each member's best score, so nothing can be added to one: use ZADD", s.Writer.Board.ID)
+	}
+	u := board.Update{Given: 1, At: board.NoTime, Operator: board.Add}
+	if err := cmp.Or(s.checkWritable(), s.prepare(id, by, &u)); err != nil {
+		return 0, false, err
+	}
+	member := s.stored(id)
+	if when != (Conditions{}) {
+		// A sum that cannot be made goes on, to be refused below.
+		old, present := s.score(member)
+		if sum, err := s.Field().Sum(old, u.Score[0]); (err == nil || when.IfAbsent) && !when.allow(old, sum, present) {
+			return 0, false, nil
+		}
+	}
+	result, err := s.apply(member, &u)
+	switch {
+	case err != nil && s.Exists() && s.Rules().SortedSet:
+		return 0, false, errNaN
+	case err != nil || result.New == nil:
+		return 0, false, err
+	}
+	return s.Rules().FirstValue(result.New), true, nil
+}
+
+// Remove takes members out, and counts those that were there.
+func (s *Set) Remove(ids [][]byte) (removed int, err error) {
+	err = s.checkWritable()
+	for _, id := range ids {
+		err = cmp.Or(err, board.CheckID("member", id))
+	}
+	if err != nil {
+		return 0, err
+	}
+	for stride := range slices.Chunk(ids, WarmStride) {
+		s.Warm(stride, false)
+		for _, id := range stride {
+			if s.Exists() && s.Writer.Remove(s.partition, s.stored(id)) {
+				removed++
+			}
+		}
+	}
+	s.Open(s.Writer.Tx, s.partition)
+	return removed, nil
+}
+
+// RemoveRange takes out the members that q selects, and counts them.
+func (s *Set) RemoveRange(q *Query) (int, error) {
+	from, to, err := s.locate(q)
+	if err = cmp.Or(s.checkWritable(), err); err != nil || from == to {
+		return 0, err
+	}
+	s.Writer.RemoveRange(s.partition, from, to)
+	s.Open(s.Writer.Tx, s.partition)
+	return to - from, nil
+}
+
+// Pop takes out and returns the lowest members, or with reverse the highest.
+func (s *Set) Pop(count int64, reverse bool) (Rows, error) {
+	if err := s.checkWritable(); err != nil || count == 0 {
+		return Rows{Rules: s.Rules()}, err
+	}
+	rows, err := s.Range(&Query{Stop: count - 1, Reverse: reverse})
+	for r := range row.All(rows.Bytes) {
+		if s.Exists() {
+			s.Writer.Remove(s.partition, r.Member())
+		}
+	}
+	s.Open(s.Writer.Tx, s.partition)
+	return rows, err
+}
