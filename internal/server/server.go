@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/laurel/laurel/internal/httpapi"
+	"github.com/laurel/laurel/internal/resp"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/store/cluster"
@@ -32,6 +33,13 @@ type Config struct {
 	// AdminKey, if empty, is read from DataDir, where the first start stores a new one.
 	// A cluster has no directory, so its nodes must be given the key.
 	AdminKey string
+
+	// RESPAddr is where Redis clients connect. If it is empty, that port is off.
+	RESPAddr string
+	// RESPCertFile and RESPKeyFile, together, make the Redis port require TLS.
+	RESPCertFile, RESPKeyFile string
+	// ProfilePrefixes are cut from a key on the Redis port to leave a player's id.
+	ProfilePrefixes []string
 
 	// RedisURL and MySQLDSN, together, make the server one node of a cluster.
 	RedisURL, MySQLDSN string
@@ -54,6 +62,7 @@ type Server struct {
 	config   Config
 	listener net.Listener
 	http     *httpapi.Server
+	resp     *resp.Server
 	store    store.Store
 
 	background     sync.WaitGroup
@@ -88,6 +97,9 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	})
 
 	svc, err := s.openService(ctx)
+	if err == nil && config.RESPAddr != "" {
+		s.resp, err = listenRESP(&config, svc)
+	}
 	if err != nil {
 		return nil, errors.Join(err, s.Shutdown(context.WithoutCancel(ctx)))
 	}
@@ -144,12 +156,16 @@ func (s *Server) AdminKey() string { return s.config.AdminKey }
 // closes the store. Later calls return the result of the first.
 func (s *Server) Shutdown(ctx context.Context) error {
 	s.shutdown.Do(func() {
+		var respErr error
+		if s.resp != nil {
+			s.background.Go(func() { respErr = s.resp.Shutdown(ctx) })
+		}
 		s.shutdownErr = s.http.Shutdown(ctx)
 		_ = s.listener.Close() // closed already, unless Serve had yet to begin
 		s.stopBackground()
 		s.background.Wait()
 		if s.store != nil {
-			s.shutdownErr = errors.Join(s.shutdownErr, s.store.Close())
+			s.shutdownErr = errors.Join(s.shutdownErr, respErr, s.store.Close())
 		}
 	})
 	return s.shutdownErr
