@@ -33,7 +33,7 @@ func (b *bench) withNode(definition string, measure func(node) error) error {
 	if err != nil {
 		return err
 	}
-	laurel, err := startService(b.laurel, "serve", "--redis", redis.URL(), "--mysql", dsn)
+	laurel, err := startService(b.laurel, "serve", "--resp", "off", "--redis", redis.URL(), "--mysql", dsn)
 	if err != nil {
 		return err
 	}

@@ -67,7 +67,7 @@ func startService(command ...string) (*service, error) {
 
 // withEmbedded runs measure on a new Laurel with one empty board.
 func (b *bench) withEmbedded(definition string, measure func(*service) error) error {
-	laurel, err := startService(b.laurel, "serve", "--data", "data")
+	laurel, err := startService(b.laurel, "serve", "--resp", "off", "--data", "data")
 	if err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func startNode(t *testing.T) *node {
 	if n.client, err = client.New("http://"+n.Addr, adminKey, client.WithRetryFor(0)); err != nil {
 		t.Fatal(err)
 	}
-	n.Command = []string{binary, "serve", "--data", "data", "--http", n.Addr}
+	n.Command = []string{binary, "serve", "--data", "data", "--http", n.Addr, "--resp", "off"}
 	n.Env = []string{"LAUREL_ADMIN_KEY=" + adminKey, "LAUREL_RESP=off"}
 	n.Ready = func() bool { return n.client.Ready(t.Context()) == nil }
 	n.start()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,6 +43,10 @@ func serveCommand() *cobra.Command {
 	flags := cmd.Flags()
 	storeFlags(flags, &s.config)
 	flags.StringVar(&s.config.HTTPAddr, "http", server.DefaultHTTPAddr, "the `ADDR` of the HTTP API")
+	flags.StringVar(&s.config.RESPAddr, "resp", server.DefaultRESPAddr, "the `ADDR` of the Redis port, or off")
+	flags.StringVar(&s.config.RESPCertFile, "resp-tls-cert", "", "require TLS on the Redis port, with the PEM certificate chain in this `FILE`")
+	flags.StringVar(&s.config.RESPKeyFile, "resp-tls-key", "", "the PEM `FILE` with that certificate's private key")
+	flags.StringSliceVar(&s.config.ProfilePrefixes, "profile-prefix", nil, "`TEXT` to cut from a hash's key on the Redis port to leave a player's id; several are separated by commas")
 	flags.StringVar(&s.config.AdminKey, "admin-key", "", "the admin `KEY`, best given as LAUREL_ADMIN_KEY (default: one that the first start stores in the data directory)")
 	flags.DurationVar(&s.config.RequestTTL, "request-id-ttl", service.DefaultRequestTTL, "how long a request id is remembered")
 	flags.StringVar(&s.boardsFile, "boards", "", "apply the boards of this `FILE` at the start")
@@ -69,6 +74,9 @@ func (s *serving) run(cmd *cobra.Command) (err error) {
 			return err
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(s.config.DataDir)) }()
+	}
+	if s.config.RESPAddr == "off" {
+		s.config.RESPAddr = ""
 	}
 	s.config.Version = version()
 	s.config.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
@@ -116,7 +124,7 @@ func (s *serving) attend(cmd *cobra.Command, running *server.Server, boards []bo
 	if s.config.Clustered() {
 		where = slog.String("store", "cluster") // its addresses may hold passwords
 	}
-	log.Info("serving", "http", running.URL(), where, "version", s.config.Version)
+	log.Info("serving", "http", running.URL(), "resp", cmp.Or(running.RESPAddr(), "off"), where, "version", s.config.Version)
 	if s.demo {
 		fmt.Fprint(cmd.OutOrStdout(), demoGuide(running.URL(), s.config))
 		if err := demo.Play(ctx, self); err != nil {

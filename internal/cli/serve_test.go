@@ -48,7 +48,7 @@ func eventually(t *testing.T, happened func() bool) bool {
 	return false
 }
 
-var freePorts = []string{"serve", "--http", "127.0.0.1:0"}
+var freePorts = []string{"serve", "--http", "127.0.0.1:0", "--resp", "127.0.0.1:0"}
 
 // serve runs a server on free ports, and returns once it has printed until.
 func serve(t *testing.T, until string, args ...string) *served {
