@@ -94,7 +94,7 @@ func TestPowerLoss(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(3, 4))
 	next := outage{disk: vfs.NewCrashableMem()}
-	for range 4 {
+	for life := range 4 {
 		var mu sync.Mutex
 		var outages []outage
 		disk, done := next.disk, progress{steps: next.acknowledged}
@@ -109,7 +109,7 @@ func TestPowerLoss(t *testing.T) {
 			return nil
 		}))
 		s := open(t, "/var/data", Options{fs: watched, minJournalBytes: 1})
-		must(t, work(s, 25, 5, done.note))
+		must(t, work(s, 25-6*life, 1+40*life, done.note)) // later commits span blocks of the log
 		must(t, s.Close())
 
 		next = outages[len(outages)/2]

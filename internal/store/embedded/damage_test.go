@@ -60,8 +60,9 @@ func crashedFiles(t *testing.T) (files, steps) {
 
 func damages(content []byte) map[string][]byte {
 	all := map[string][]byte{"deleted": nil}
+	used := len(bytes.TrimRight(content, "\x00")) // a log ends in padding
 	for i, place := range []string{"start", "first quarter", "middle", "last quarter", "end"} {
-		if at := (len(content) - 1) * i / 4; len(content) > 0 {
+		if at := (used - 1) * i / 4; used > 0 {
 			flipped, holed := bytes.Clone(content), bytes.Clone(content)
 			flipped[at] ^= 0x10
 			clear(holed[at:min(at+512, len(holed))])

@@ -62,8 +62,14 @@ func (f *fence) ReuseForWrite(old, name string, category vfs.DiskWriteCategory) 
 }
 
 func (f *fence) create(name string, create func() (vfs.File, error)) (vfs.File, error) {
-	file := &fencedFile{fence: f, reports: isSSTable(name)}
-	if f.try(func() (err error) { file.File, err = create(); return err }) {
+	file := &fencedFile{fence: f, reports: strings.HasSuffix(name, ".sst")}
+	created := f.try(func() (err error) {
+		if file.File, err = create(); err == nil && strings.HasSuffix(name, ".log") {
+			file.File, err = padLog(file.File)
+		}
+		return err
+	})
+	if created {
 		return file, nil
 	}
 	if file.reports {
@@ -96,8 +102,6 @@ func (f *fence) Remove(name string) error {
 
 // Lock does nothing, since the store holds the lock of the whole directory.
 func (f *fence) Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil }
-
-func isSSTable(name string) bool { return strings.HasSuffix(name, ".sst") }
 
 type fencedFile struct {
 	vfs.File
