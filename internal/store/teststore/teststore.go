@@ -3,10 +3,13 @@
 package teststore
 
 import (
+	"log/slog"
 	"testing"
 
 	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/store/cluster"
 	"github.com/laurel/laurel/internal/store/embedded"
+	"github.com/laurel/laurel/internal/testserver"
 )
 
 // Kind is one kind of store.
@@ -23,9 +26,27 @@ var Embedded = Kind{Name: "embedded", New: func(t *testing.T) func() store.Store
 	return opener(t, func() (store.Store, error) { return embedded.Open(dir, embedded.Options{}) })
 }}
 
-// Each runs test as a subtest for each kind of store.
+// Cluster is a node on a standalone Redis, and Sharded one on a Redis Cluster.
+// A package's tests share the servers, each with a MariaDB database of its own.
+var (
+	Cluster = clusterOn("cluster", func(t *testing.T) string { return testserver.Standalone(testserver.Redis).Shared(t).URL() })
+	Sharded = clusterOn("sharded", func(t *testing.T) string { return testserver.Cluster(testserver.Redis, false).Shared(t).URL() })
+)
+
+func clusterOn(name string, redisURL func(*testing.T) string) Kind {
+	return Kind{Name: name, New: func(t *testing.T) func() store.Store {
+		opts := cluster.Options{
+			RedisURL: redisURL(t),
+			MySQLDSN: testserver.SQL(testserver.MariaDB).Shared(t).Database(t),
+			Logger:   slog.New(slog.NewTextHandler(t.Output(), nil)),
+		}
+		return opener(t, func() (store.Store, error) { return cluster.Open(t.Context(), opts) })
+	}}
+}
+
+// Each runs test as a subtest on the embedded store and on a cluster.
 func Each(t *testing.T, test func(*testing.T, Kind)) {
-	for _, kind := range []Kind{Embedded} {
+	for _, kind := range []Kind{Embedded, Cluster} {
 		t.Run(kind.Name, func(t *testing.T) { test(t, kind) })
 	}
 }
