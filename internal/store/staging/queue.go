@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
@@ -27,18 +28,28 @@ var requests = sync.Pool{New: func() any { return &Request{done: make(chan struc
 // Queue forms commit groups: whatever arrives during one commit makes up the next.
 type Queue struct {
 	commit  func(group []*Request) int
+	linger  time.Duration
 	wake    chan struct{}
 	stopped chan struct{}
 
 	mu      sync.Mutex
 	waiting []*Request
+	// writers is how many were in the last group, or in line when it ended.
+	writers int
 	closed  bool
 }
 
 // NewQueue starts the goroutine that calls commit, one group at a time. Commit
 // settles the first requests of its group, at least one, and returns how many.
 func NewQueue(commit func(group []*Request) (settled int)) *Queue {
-	q := &Queue{commit: commit, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
+	return NewLingeringQueue(commit, 0)
+}
+
+// NewLingeringQueue is NewQueue for a store whose commits cost far more than
+// their rows. For up to linger after a commit, the next one waits for as many
+// writers as were active during it. A lone writer therefore never waits.
+func NewLingeringQueue(commit func(group []*Request) (settled int), linger time.Duration) *Queue {
+	q := &Queue{commit: commit, linger: linger, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
 	go q.run()
 	return q
 }
@@ -66,7 +77,7 @@ func (q *Queue) enqueue(r *Request) error {
 	case len(q.waiting) >= maxWaiting:
 		return problem.New(problem.Unavailable, "too many writes are waiting for the store: try again shortly")
 	}
-	if q.waiting = append(q.waiting, r); len(q.waiting) == 1 {
+	if q.waiting = append(q.waiting, r); len(q.waiting) == 1 || len(q.waiting) == q.writers {
 		select {
 		case q.wake <- struct{}{}:
 		default:
@@ -103,17 +114,42 @@ func (q *Queue) withdraw(r *Request) bool {
 func (q *Queue) run() {
 	defer close(q.stopped)
 	var group []*Request
+	var until time.Time
 	for range q.wake {
+		if q.linger > 0 {
+			q.awaitWriters(until)
+		}
 		q.gather()
 		q.mu.Lock()
 		group, q.waiting = q.waiting, group[:0]
 		q.mu.Unlock()
 		for rest := group; len(rest) > 0; {
 			settled := q.commit(rest)
+			if q.linger > 0 {
+				q.mu.Lock()
+				q.writers, until = len(group)+len(q.waiting), time.Now().Add(q.linger)
+				q.mu.Unlock()
+			}
 			for _, r := range rest[:settled] {
 				r.done <- struct{}{}
 			}
 			rest = rest[settled:]
+		}
+	}
+}
+
+func (q *Queue) awaitWriters(until time.Time) {
+	for {
+		q.mu.Lock()
+		complete := len(q.waiting) >= q.writers || q.closed
+		q.mu.Unlock()
+		left := time.Until(until)
+		if complete || left <= 0 {
+			return
+		}
+		select {
+		case <-q.wake:
+		case <-time.After(left):
 		}
 	}
 }
