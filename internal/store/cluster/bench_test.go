@@ -160,6 +160,7 @@ func BenchmarkStore(t *testing.B) {
 	}))
 	t.Run("Top100", load(benchClients, 1, func() error { return b.page(store.Span{Limit: 100}) }))
 	t.Run("Submit", load(benchClients, 1, b.submit))
+	t.Run("SubmitOneClient", load(1, 1, b.submit))
 	t.Run("Batch", load(4, 1000, batch(false)))
 	t.Run("BatchWithIDs", load(4, 1000, batch(true)))
 	t.Run("RankOneClient", load(1, 1, b.rank))

@@ -23,6 +23,7 @@ const (
 type mirror struct {
 	db       *truth.DB
 	resident atomic.Pointer[resident]
+	pages    pageCache
 
 	mu     sync.RWMutex
 	head   record.Head
@@ -120,6 +121,7 @@ func (m *mirror) reload(ctx context.Context, stale record.Mark) error {
 	defer m.mu.Unlock()
 	if m.head.Mark == stale {
 		m.head, m.tables = head, make(map[store.TableID]cachedTable)
+		m.pages.clear()
 		clear(m.recent[:])
 		m.recent[head.Seq%recentMarks] = head.Mark
 		m.resident.Store(&pairs)
@@ -143,6 +145,7 @@ func (m *mirror) advance(commits ...*record.Commit) {
 			m.resident.Store(m.resident.Load().with(c.Pairs))
 		}
 		for _, t := range c.Tables {
+			m.pages.carry(t)
 			m.keep(t.Name, cachedTable{table: t})
 		}
 		for _, board := range c.DroppedBoards {

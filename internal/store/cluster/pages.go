@@ -1,8 +1,10 @@
 package cluster
 
 import (
+	"bytes"
 	"sync"
 
+	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/store/cluster/index"
 	"github.com/laurel/laurel/internal/store/cluster/record"
@@ -11,45 +13,37 @@ import (
 const (
 	pageCacheBytes  = 32 << 20
 	cachedPageBytes = pageCacheBytes / 64
-	pageOverhead    = 256
+	pageOverhead    = 512
+	pagesPerTable   = 64
 )
 
-// pageCache keeps the pages that are counted from a table's ends, which many
-// readers share. One serves only a reader whose table has the same mark.
+// pageCache keeps the pages that many readers share. One serves only a reader
+// whose table has the page's mark.
 type pageCache struct {
-	mu    sync.RWMutex
-	pages map[pageKey]cachedPage
+	mu     sync.RWMutex
+	tables map[uint64]map[index.Query]*cachedPage
+	// bytes counts all that was put since the cache was last emptied.
 	bytes int
-}
-
-type pageKey struct {
-	table uint64
-	query index.Query
 }
 
 type cachedPage struct {
 	mark record.Mark
 	page store.Page
-}
-
-func (k *pageKey) cost(page *store.Page) int {
-	return pageOverhead + len(k.query.Low) + len(k.query.High) + cap(page.Rows)
-}
-
-func shared(op *index.Op) bool {
-	return op.Kind == index.Read && (op.Anchor == store.AtTop || op.Anchor == store.AtBottom)
+	// last is the last key of a full page without bounds, counted from the top:
+	// no change behind that key alters such a page. It is nil for any other.
+	last []byte
 }
 
 // answer reports whether the cache had all that t asked.
 func (c *pageCache) answer(t *viewTable) bool {
-	if !shared(t.asked[0]) {
+	if !t.asked[0].Shared() {
 		return false
 	}
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	for _, op := range t.asked {
-		cached := c.pages[pageKey{t.table.ID, op.Query}]
-		if cached.mark != t.table.Mark {
+		cached := c.tables[t.table.ID][op.Query]
+		if cached == nil || cached.mark != t.table.Mark {
 			return false
 		}
 		op.Page = cached.page
@@ -61,21 +55,49 @@ func (c *pageCache) answer(t *viewTable) bool {
 // keep remembers t's answers, which are as of mark.
 func (c *pageCache) keep(t *viewTable, mark record.Mark) {
 	for _, op := range t.known {
-		if shared(op) && cap(op.Page.Rows) <= cachedPageBytes {
-			c.put(pageKey{t.table.ID, op.Query}, cachedPage{mark, op.Page})
+		if op.Shared() && cap(op.Page.Rows) <= cachedPageBytes {
+			c.put(t.table.ID, op, mark)
 		}
 	}
 }
 
-func (c *pageCache) put(key pageKey, p cachedPage) {
+func (c *pageCache) put(table uint64, op *index.Op, mark record.Mark) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.pages == nil || c.bytes > pageCacheBytes {
-		c.pages, c.bytes = make(map[pageKey]cachedPage), 0
+	if old := c.tables[table][op.Query]; old != nil && old.mark.Seq >= mark.Seq {
+		return
 	}
-	if old, ok := c.pages[key]; ok {
-		c.bytes -= key.cost(&old.page)
+	if c.tables == nil || c.bytes > pageCacheBytes {
+		c.tables, c.bytes = make(map[uint64]map[index.Query]*cachedPage), 0
 	}
-	c.pages[key] = p
-	c.bytes += key.cost(&p.page)
+	if n := len(c.tables[table]); n == 0 || n >= pagesPerTable {
+		c.tables[table] = make(map[index.Query]*cachedPage)
+	}
+	cached := &cachedPage{mark: mark, page: op.Page}
+	if op.Anchor == store.AtTop && !op.HasLow && !op.HasHigh && !op.Inward && op.Page.Count == op.Limit {
+		for r := range row.All(op.Page.Rows) {
+			cached.last = r.Key()
+		}
+	}
+	c.tables[table][op.Query] = cached
+	c.bytes += pageOverhead + len(op.Low) + len(op.High) + cap(op.Page.Rows)
+}
+
+// carry moves the pages that a commit has left as they were on to its mark.
+func (c *pageCache) carry(t *record.Table) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for query, cached := range c.tables[t.ID] {
+		if cached.mark == t.Prev && cached.last != nil && bytes.Compare(cached.last, t.Untouched) < 0 {
+			cached.mark, cached.page.Total, cached.page.High = t.Mark, t.Rows, t.Rows
+		} else if cached.mark != t.Mark {
+			delete(c.tables[t.ID], query)
+		}
+	}
+}
+
+func (c *pageCache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.tables = nil
 }

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"sync"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/testserver"
 )
@@ -176,4 +178,29 @@ func TestSentinelFailover(t *testing.T) {
 	p.put(p.a, crowd(50, 1)...)
 	must(t, set.AwaitPrimary(set.Replica))
 	p.wantHealthy()
+}
+
+func TestUnchangedTopNeedsNoRedis(t *testing.T) {
+	p := newPair(t, 0)
+	p.put(p.a, crowd(50, 0)...)
+	top := func() (page store.Page, err error) {
+		err = p.b.View(t.Context(), func(r store.Reader) error {
+			r.Table(p.ref).Read(store.Span{Limit: 3}, store.EarlierRows, &page)
+			return nil
+		})
+		return page, err
+	}
+	before, err := top()
+	must(t, err)
+
+	p.b.lanes.drain() // cuts b off from Redis
+	p.put(p.a, scored("far behind", 1000))
+	after, err := top()
+	if must(t, err); !bytes.Equal(after.Rows, before.Rows) || after.Total != 51 || after.High != 51 {
+		t.Errorf("after a change behind the top, it is %+v", after)
+	}
+	p.put(p.a, scored(string(row.First(before.Rows).Member()), 1000))
+	if _, err := top(); problem.CodeOf(err) != problem.Unavailable {
+		t.Errorf("after the leader fell, the cached top gave %v, want a refusal", err)
+	}
 }

@@ -46,7 +46,6 @@ type Store struct {
 
 	mirror   mirror
 	lanes    lanes
-	pages    pageCache
 	menders  menders
 	reshapes reshapes
 	writer   writer
@@ -81,7 +80,7 @@ func Open(ctx context.Context, opts Options) (*Store, error) {
 	}
 	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
 	s.mirror.db, s.lanes.store, s.writer.store = s.db, s, s
-	s.queue = staging.NewQueue(s.writer.commit)
+	s.queue = staging.NewLingeringQueue(s.writer.commit, linger)
 	s.closeOnce = sync.OnceValue(s.close)
 
 	if err = s.mirror.reload(ctx, record.Mark{}); err == nil {

@@ -128,7 +128,7 @@ func (v *view) fetch() error {
 		return v.store.unavailable("MySQL", err)
 	}
 	for _, t := range v.tables {
-		if t.step = nil; t.missed && t.direct == nil && len(t.asked) > 0 && !v.store.pages.answer(t) {
+		if t.step = nil; t.missed && t.direct == nil && len(t.asked) > 0 && !v.store.mirror.pages.answer(t) {
 			t.step = v.store.lanes.ask(v.store.key(t.table.ID), t.asked)
 		}
 	}
@@ -216,7 +216,7 @@ func (v *view) receive(t *viewTable) (*mending, error) {
 		return nil, v.turnCold(t)
 	}
 	t.accept(state.Rows)
-	s.pages.keep(t, state.Mark)
+	s.mirror.pages.keep(t, state.Mark)
 	return nil, nil
 }
 

@@ -16,6 +16,8 @@ import (
 const (
 	// commitBytes ends a group, to bound how long it holds the write lock.
 	commitBytes = 1 << 20
+	// linger is how long a commit may wait for company, which is about what one costs.
+	linger = 2 * time.Millisecond
 	// lazyRuns is how often a group runs under the lock before it fetches eagerly.
 	lazyRuns = 4
 	attempts = 3

@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/redis/rueidis"
@@ -62,6 +63,12 @@ func SpanQuery(s store.Span, by store.Counting) Query {
 // Dense reports whether the query needs an index with scores.
 func (q *Query) Dense() bool { return q.Kind == ScoresBefore || q.By == store.BetterScores }
 
+// Shared reports whether the query is a page from one of the table's ends,
+// which many readers ask for alike.
+func (q *Query) Shared() bool {
+	return q.Kind == Read && (q.Anchor == store.AtTop || q.Anchor == store.AtBottom)
+}
+
 // Op is a read with its answer. One that is not about a span has its row, if
 // any, in Page.Rows and its count in Page.Ahead.
 type Op struct {
@@ -88,6 +95,7 @@ func (c *Client) Step(ctx context.Context, k Key, dense bool, changes []*record.
 	for _, change := range changes {
 		args = appendChange(args, change)
 	}
+	ops, repeats := distinct(ops)
 	for _, op := range ops {
 		args = appendQuery(args, &op.Query)
 	}
@@ -110,7 +118,28 @@ func (c *Client) Step(ctx context.Context, k Key, dense bool, changes []*record.
 		op.Page, op.Cold = store.Page{Total: state.Rows, Ahead: p.int(reply[stateLen+2*i+1])}, false
 		p.answer(op, reply[stateLen+2*i])
 	}
+	for repeat, op := range repeats {
+		*repeat = *op
+	}
 	return state, p.err
+}
+
+// distinct sets aside the shared ops that repeat an earlier one, and says which.
+func distinct(all []*Op) (ops []*Op, repeats map[*Op]*Op) {
+	if len(all) < 2 || !slices.ContainsFunc(all, (*Op).Shared) {
+		return all, nil
+	}
+	first, repeats := make(map[Query]*Op), make(map[*Op]*Op)
+	for _, op := range all {
+		if earlier := first[op.Query]; earlier != nil {
+			repeats[op] = earlier
+			continue
+		}
+		if ops = append(ops, op); op.Shared() {
+			first[op.Query] = op
+		}
+	}
+	return ops, repeats
 }
 
 func flag(set bool) string {

@@ -35,7 +35,8 @@ func (c *Commit) Append(dst []byte) []byte {
 
 // Append adds the encoded table to dst.
 func (t *Table) Append(dst []byte) []byte {
-	dst = appendUints(t.Mark.Append(dst), t.Name.Board, t.ID, uint64(t.Rows), uint64(t.Indexed))
+	dst = appendBytes(t.Prev.Append(t.Mark.Append(dst)), t.Untouched)
+	dst = appendUints(dst, t.Name.Board, t.ID, uint64(t.Rows), uint64(t.Indexed))
 	dst = appendBytes(appendBytes(appendBytes(dst, t.Name.Period), t.Name.Partition), t.Border)
 	return t.Scores.append(t.Order.append(dst))
 }
@@ -159,7 +160,7 @@ func (d *decoder) mark() Mark {
 }
 
 func (d *decoder) table() *Table {
-	t := &Table{Mark: d.mark()}
+	t := &Table{Mark: d.mark(), Prev: d.mark(), Untouched: d.bytes()}
 	t.Name.Board, t.ID, t.Rows, t.Indexed = d.uint(), d.uint(), int(d.uint()), int(d.uint())
 	t.Name.Period, t.Name.Partition, t.Border = string(d.bytes()), string(d.bytes()), d.bytes()
 	t.Order, t.Scores = d.ladder(), d.ladder()

@@ -39,9 +39,11 @@ type Table struct {
 	// ID keys the rows in MySQL and Redis. It is zero for an empty table, and
 	// a table that was emptied gets a new one.
 	ID uint64
-	// Mark is the last commit that changed the table.
-	Mark Mark
-	Rows int
+	// Mark is the last commit that changed the table, and Prev the one before.
+	// The rows with keys before Untouched are the same in both.
+	Mark, Prev Mark
+	Untouched  []byte
+	Rows       int
 
 	// Indexed counts the rows that belong in Redis: those with keys before
 	// Border, or all if it is nil. There is a border only once Order is done.

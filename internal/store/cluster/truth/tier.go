@@ -36,7 +36,7 @@ func (w *committer) tier(t *record.Table, e *Edit) *record.Change {
 		}
 	}
 
-	t.Mark = w.head.Mark
+	t.Mark, t.Prev, t.Untouched = w.head.Mark, before.Mark, bestKey(e)
 	change := &record.Change{Prev: before.Mark, Mark: t.Mark, Rows: t.Rows}
 	described := !e.Rederive && (t.Order.Done || before.Border == nil)
 	if t.Order.Done {
@@ -57,6 +57,21 @@ func (w *committer) tier(t *record.Table, e *Edit) *record.Change {
 		}
 	}
 	return change
+}
+
+// bestKey returns the first key that an edit touches, or nil if it cannot tell.
+func bestKey(e *Edit) (best []byte) {
+	if e.Rederive {
+		return nil
+	}
+	for _, c := range e.Rows {
+		for _, r := range [...]row.Row{c.Old, c.New} {
+			if r != nil && (best == nil || bytes.Compare(r.Key(), best) < 0) {
+				best = r.Key()
+			}
+		}
+	}
+	return bytes.Clone(best)
 }
 
 func (w *committer) dropLadder(l *record.Ladder) {
