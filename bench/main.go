@@ -4,8 +4,8 @@
 //	go run ./bench -members 1M -shapes uniform http    # one table
 //
 // It builds the laurel binary and starts every server itself, on loopback and
-// under TMPDIR, which should be on a real disk. It needs Linux, and finds Redis 8
-// and the SQL server as the tests do: see internal/testserver.
+// under TMPDIR, which should be on a real disk. It needs Linux, and finds Redis 8,
+// Valkey and the SQL server as the tests do: see internal/testserver.
 package main
 
 import (
@@ -32,6 +32,7 @@ type suite struct {
 
 var suites = []suite{
 	{"http", "reads and durable submits, beside the textbook service", []int{10_000, million, 10 * million}, httpSuite},
+	{"resp", "redis-benchmark on the Redis port, beside Redis and Valkey", []int{million, 10 * million}, respSuite},
 	{"tree", "update and rank in process", []int{10_000, million, 10 * million}, treeSuite},
 	{"memory", "resident bytes a member", []int{10 * million}, memorySuite},
 	{"partitions", "resident memory of many partitions of 20", nil, partitionsSuite},
@@ -46,6 +47,7 @@ var suites = []suite{
 type bench struct {
 	members         []int
 	shapes          []shape
+	styles          []style
 	only            *regexp.Regexp
 	partitions, ids int
 	conns, rounds   int
@@ -74,6 +76,10 @@ func (b *bench) defineFlags() {
 		b.shapes, err = parseList(s, parseShape)
 		return err
 	})
+	flag.Func("boards", "`list` of default and redis, the styles of board in the resp suite (default: both)", func(s string) (err error) {
+		b.styles, err = parseList(s, parseStyle)
+		return err
+	})
 	flag.Func("only", "compare only the workloads whose names match this `regexp`", func(s string) (err error) {
 		b.only, err = regexp.Compile("(?i)" + s)
 		return err
@@ -90,7 +96,7 @@ func (b *bench) defineFlags() {
 		b.sql = testserver.MySQL
 		return nil
 	})
-	flag.IntVar(&b.conns, "conns", 32, "connections, each with one request in flight")
+	flag.IntVar(&b.conns, "conns", 32, "HTTP connections, each with one request in flight")
 	flag.IntVar(&b.rounds, "rounds", 3, "rounds of each workload; servers take turns")
 	flag.DurationVar(&b.duration, "duration", 2*time.Second, "length of a round")
 	flag.StringVar(&b.laurel, "laurel", "", "measure this `binary` in place of building one")

@@ -23,13 +23,13 @@ func describe(name string, p *testserver.Process) string {
 	return name
 }
 
-// fillSortedSet loads a population into a sorted set.
-func fillSortedSet(redis *testserver.RedisServer, key string, p *population) error {
-	const chunk = 50_000
-	for from := 0; from < p.members; from += chunk {
-		command := []any{"ZADD", key}
-		for member := from; member < min(from+chunk, p.members); member++ {
-			command = append(command, p.firstScore(member), appendMember(nil, member))
+// fillSortedSet loads members, numbered from 0, into the sorted set that stands for the board.
+func fillSortedSet(redis *testserver.RedisServer, members int, score func(member int) int64) error {
+	const chunk = 10_000
+	for from := 0; from < members; from += chunk {
+		command := []any{"ZADD", boardID}
+		for member := from; member < min(from+chunk, members); member++ {
+			command = append(command, score(member), appendMember(nil, member))
 		}
 		if _, err := redis.Do(command...); err != nil {
 			return err
@@ -57,7 +57,7 @@ func (b *bench) compare(title string, laurel *service, redis *testserver.RedisSe
 	}
 	defer textbook.Close()
 	textbook.backends = []*testserver.Process{redis.Process}
-	if err := errors.Join(laurel.fill(p), fillSortedSet(redis, boardID, p)); err != nil {
+	if err := errors.Join(laurel.fill(p), fillSortedSet(redis, p.members, p.firstScore)); err != nil {
 		return err
 	}
 	if err := wantAgreement(laurel, textbook, p); err != nil {
