@@ -23,8 +23,8 @@ func Secured(flavour Flavour, rules ...string) Recipe[*RedisServer] {
 		rules = []string{"~*", "&*", "+@all"}
 	}
 	return Recipe[*RedisServer]{fmt.Sprintf("secured %q", rules), flavour, func(program string) (*RedisServer, error) {
-		s := &RedisServer{User: "laurel", Password: rand.Text(), TLS: &tls.Config{RootCAs: x509.NewCertPool()}}
-		_, err := startProcess(func(p *Process) error {
+		s := &RedisServer{User: "laurel", Password: rand.Text()}
+		_, err := startProcess(func(p *Process) (err error) {
 			s.Process, s.CAFile = p, filepath.Join(p.Dir, "cert.pem")
 			keyFile := filepath.Join(p.Dir, "key.pem")
 			p.Command = append(redisCommand(program, "--port", "0", "--tls-port", portOf(p.Addr),
@@ -32,18 +32,25 @@ func Secured(flavour Flavour, rules ...string) Recipe[*RedisServer] {
 				"--user", "default", "off", "--user", s.User, "on", ">"+s.Password), rules...)
 			p.Ready = p.logged(redisReady)
 
-			cert, key, err := selfSign()
-			if err != nil {
-				return err
-			}
-			s.TLS.RootCAs.AppendCertsFromPEM(cert)
-			return errors.Join(os.WriteFile(s.CAFile, cert, 0o600), os.WriteFile(keyFile, key, 0o600))
+			s.TLS, err = WriteCertificate(p.Dir)
+			return err
 		})
 		if err != nil {
 			return nil, err
 		}
 		return s, nil
 	}}
+}
+
+// WriteCertificate puts cert.pem and key.pem for the loopback address in dir, and returns a client's trust in them.
+func WriteCertificate(dir string) (*tls.Config, error) {
+	cert, key, err := selfSign()
+	if err != nil {
+		return nil, err
+	}
+	trust := &tls.Config{RootCAs: x509.NewCertPool()}
+	trust.RootCAs.AppendCertsFromPEM(cert)
+	return trust, errors.Join(os.WriteFile(filepath.Join(dir, "cert.pem"), cert, 0o600), os.WriteFile(filepath.Join(dir, "key.pem"), key, 0o600))
 }
 
 // selfSign makes a certificate for the loopback address, and its key, in PEM.
