@@ -15,6 +15,7 @@ type Board struct {
 	client    *Client
 	id        string
 	partition string
+	include   string
 }
 
 // Board returns the board with the given id.

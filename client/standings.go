@@ -21,6 +21,8 @@ type Entry struct {
 	// At is when the entry reached its score, if the board records that.
 	At   time.Time       `json:"at,omitzero"`
 	Meta json.RawMessage `json:"meta,omitempty"`
+	// Profile is filled by [Board.WithProfiles] for members who have one.
+	Profile json.RawMessage `json:"profile,omitempty"`
 	// Partition is filled by [Board.Export] on a partitioned board.
 	Partition string `json:"partition,omitempty"`
 }
@@ -34,7 +36,7 @@ type Standing struct {
 
 // Member returns a member's standing, or [ErrNotRanked].
 func (b Board) Member(ctx context.Context, member string) (Standing, error) {
-	return call[Standing](ctx, b.client, b.tableRequest(http.MethodGet, "members", member))
+	return call[Standing](ctx, b.client, b.entriesRequest(http.MethodGet, "members", member))
 }
 
 // Page is a run of entries in rank order.
@@ -60,7 +62,7 @@ type Query struct {
 
 // Page returns one page of the table.
 func (b Board) Page(ctx context.Context, q Query) (Page, error) {
-	r := b.tableRequest(http.MethodGet, "entries")
+	r := b.entriesRequest(http.MethodGet, "entries")
 	setInt(r.query, "limit", q.Limit)
 	setInt(r.query, "offset", q.Offset)
 	setText(r.query, "cursor", q.Cursor)
@@ -89,7 +91,7 @@ func (b Board) Entries(ctx context.Context, q Query) iter.Seq2[Entry, error] {
 // Around returns the 2*radius+1 entries centred on a member, shifted inward at
 // either end of the table.
 func (b Board) Around(ctx context.Context, member string, radius int) (Page, error) {
-	r := b.tableRequest(http.MethodGet, "members", member, "around")
+	r := b.entriesRequest(http.MethodGet, "members", member, "around")
 	r.query.Set("radius", strconv.Itoa(radius))
 	return call[Page](ctx, b.client, r)
 }
@@ -104,7 +106,7 @@ func (b Board) Lookup(ctx context.Context, members ...string) ([]Entry, error) {
 		}
 		body = appendString(body, member)
 	}
-	r := b.tableRequest(http.MethodPost, "lookup")
+	r := b.entriesRequest(http.MethodPost, "lookup")
 	r.body = slices.Concat(body, []byte("]}"))
 	page, err := call[Page](ctx, b.client, r)
 	return page.Entries, err

@@ -84,7 +84,7 @@ func appendEntries(dst []byte, l *standings.Listing) []byte {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = append(openEntry(dst, l, e), '}')
+		dst = append(appendProfile(openEntry(dst, l, e), l, i), '}')
 	}
 	return append(dst, ']')
 }
@@ -113,6 +113,9 @@ type pageKey struct {
 }
 
 func (p *renderedPage) render(l *standings.Listing) []byte {
+	if l.Profiles != nil {
+		return appendEntries(nil, l)
+	}
 	key := pageKey{rules: l.Rules, partition: l.Partition, hideMeta: l.HideMeta}
 	if n := len(l.Entries); n > 0 {
 		key.firstRank, key.lastRank = l.Entries[0].Rank, l.Entries[n-1].Rank

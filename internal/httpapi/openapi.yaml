@@ -18,6 +18,7 @@ tags:
   - name: scores
   - name: standings
     description: These need no key on a public board. A caller without a key never gets `meta`.
+  - name: players
   - name: bulk
   - name: operations
 
@@ -210,6 +211,7 @@ paths:
       security: [{key: []}, {}]
       parameters:
         - $ref: "#/components/parameters/partition"
+        - $ref: "#/components/parameters/include"
         - $ref: "#/components/parameters/limit"
         - {name: offset, in: query, description: Rows to skip. Not with a cursor., schema: {type: integer, minimum: 0, default: 0}}
         - $ref: "#/components/parameters/cursor"
@@ -243,6 +245,8 @@ paths:
       description: A member without an entry is `not_ranked`.
       x-complexity: O(log n)
       security: [{key: []}, {}]
+      parameters:
+        - $ref: "#/components/parameters/include"
       responses:
         "200":
           description: The entry and its place in the table.
@@ -273,6 +277,7 @@ paths:
       security: [{key: []}, {}]
       parameters:
         - $ref: "#/components/parameters/partition"
+        - $ref: "#/components/parameters/include"
         - {name: radius, in: query, schema: {type: integer, minimum: 0, maximum: 499, default: 3}}
       responses:
         "200": {$ref: "#/components/responses/Entries"}
@@ -290,6 +295,7 @@ paths:
       security: [{key: []}, {}]
       parameters:
         - $ref: "#/components/parameters/partition"
+        - $ref: "#/components/parameters/include"
       requestBody:
         required: true
         content:
@@ -357,6 +363,38 @@ paths:
                 required: [rank]
                 properties:
                   rank: {$ref: "#/components/schemas/Rank"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/players/{member}:
+    parameters:
+      - $ref: "#/components/parameters/member"
+    put:
+      operationId: putPlayer
+      tags: [players]
+      summary: Replace a player's profile
+      description: This ends an expiry that was set on the Redis port. An empty object removes the profile.
+      x-complexity: O(log players)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [profile]
+              properties:
+                profile: {$ref: "#/components/schemas/Profile"}
+      responses:
+        "200": {$ref: "#/components/responses/Player"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: getPlayer
+      tags: [players]
+      summary: Read a player's profile
+      description: A player without one is `not_found`.
+      x-complexity: O(log players)
+      responses:
+        "200": {$ref: "#/components/responses/Player"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/boards/{board}/export:
@@ -553,6 +591,11 @@ components:
       in: query
       description: Needed on a board with partitions. A route about one member of an exclusive board can do without.
       schema: {$ref: "#/components/schemas/ID"}
+    include:
+      name: include
+      in: query
+      description: Adds `profile` to the entries of members who have one. It needs a key, even on a public board.
+      schema: {type: string, enum: [profile]}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     cursor: {name: cursor, in: query, description: The `next` or `prev` of an earlier reply., schema: {type: string}}
     min: {name: min, in: query, description: "The least value of the first field, included.", schema: {type: string}}
@@ -575,6 +618,17 @@ components:
             properties:
               total: {$ref: "#/components/schemas/Total"}
               entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+    Player:
+      description: The player's profile.
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [member, profile]
+            properties:
+              member: {$ref: "#/components/schemas/ID"}
+              profile: {$ref: "#/components/schemas/Profile"}
     OK:
       description: All is well.
       content:
@@ -621,6 +675,7 @@ components:
     Rows: {type: integer, format: int64, minimum: 0, description: "The number of rows consumed, and so the next chunk's offset."}
     At: {type: string, format: date-time, description: "When the entry reached its score, in UTC. Absent if that was not recorded."}
     Meta: {description: Any JSON of up to 2 KiB that is kept with the entry.}
+    Profile: {type: object, description: "A player's own JSON object, of up to 16 KiB."}
     Cursor: {type: string, nullable: true, description: "Leads to the neighbouring page, or is null if there is none."}
     Outcome:
       type: string
@@ -695,6 +750,7 @@ components:
         at: {$ref: "#/components/schemas/At"}
         partition: {$ref: "#/components/schemas/ID"}
         meta: {$ref: "#/components/schemas/Meta"}
+        profile: {$ref: "#/components/schemas/Profile"}
     Standing:
       type: object
       additionalProperties: false
@@ -707,6 +763,7 @@ components:
         at: {$ref: "#/components/schemas/At"}
         partition: {$ref: "#/components/schemas/ID"}
         meta: {$ref: "#/components/schemas/Meta"}
+        profile: {$ref: "#/components/schemas/Profile"}
         total: {$ref: "#/components/schemas/Total"}
         top_percent:
           type: number

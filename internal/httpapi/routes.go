@@ -31,13 +31,13 @@ type route struct {
 
 // routes is searched in order, so the busiest come first. GET also serves HEAD.
 var routes = []route{
-	on("GET /v1/boards/{board}/members/{member}", publicReader, getMember, "partition"),
-	on("GET /v1/boards/{board}/members/{member}/around", publicReader, getAround, "partition", "radius"),
-	on("GET /v1/boards/{board}/entries", publicReader, getEntries, "partition", "limit", "offset", "cursor", "min", "max"),
+	on("GET /v1/boards/{board}/members/{member}", publicReader, getMember, "partition", "include"),
+	on("GET /v1/boards/{board}/members/{member}/around", publicReader, getAround, "partition", "include", "radius"),
+	on("GET /v1/boards/{board}/entries", publicReader, getEntries, "partition", "include", "limit", "offset", "cursor", "min", "max"),
 	on("POST /v1/boards/{board}/scores", keyHolder, postScore),
 	on("POST /v1/boards/{board}/scores/batch", keyHolder, postBatch),
 	on("DELETE /v1/boards/{board}/members/{member}", keyHolder, deleteMember, "partition"),
-	on("POST /v1/boards/{board}/lookup", publicReader, postLookup, "partition"),
+	on("POST /v1/boards/{board}/lookup", publicReader, postLookup, "partition", "include"),
 	on("GET /v1/boards/{board}/count", publicReader, getCount, "partition", "min", "max"),
 	on("GET /v1/boards/{board}/rank", publicReader, getRank, "partition", "score"),
 
@@ -47,6 +47,9 @@ var routes = []route{
 	on("DELETE /v1/boards/{board}", keyHolder, deleteBoard),
 	on("GET /v1/boards/{board}/partitions", keyHolder, listPartitions, "limit", "cursor"),
 	on("DELETE /v1/boards/{board}/partitions/{partition}", keyHolder, deletePartition),
+
+	on("PUT /v1/players/{member}", keyHolder, putPlayer),
+	on("GET /v1/players/{member}", keyHolder, getPlayer),
 
 	on("GET /v1/boards/{board}/export", keyHolder, getExport, "partition"),
 	on("GET /v1/boards/{board}/imports/{import}", keyHolder, getImport),

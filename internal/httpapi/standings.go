@@ -14,10 +14,10 @@ const (
 
 func getMember(r *request) error {
 	l := &r.listing
-	if err := r.service.Member(r.ctx, r.caller, r.address(), r.ids[1], l); err != nil {
+	if err := r.include(r.service.Member(r.ctx, r.caller, r.address(), r.ids[1], l)); err != nil {
 		return err
 	}
-	out := appendInt(openEntry(r.out[:0], l, l.Entries[0]), `,"total":`, l.Total)
+	out := appendInt(appendProfile(openEntry(r.out[:0], l, l.Entries[0]), l, 0), `,"total":`, l.Total)
 	out = strconv.AppendFloat(append(out, `,"top_percent":`...), l.TopPercent, 'f', -1, 64)
 	return r.send(append(out, '}'))
 }
@@ -32,7 +32,7 @@ func getAround(r *request) error {
 
 // sendListing replies with r.listing, unless the call that filled it failed with err.
 func (r *request) sendListing(err error) error {
-	if err != nil {
+	if err := r.include(err); err != nil {
 		return err
 	}
 	return r.send(append(appendEntries(openListing(r.out[:0], &r.listing), &r.listing), '}'))
@@ -46,7 +46,7 @@ func getEntries(r *request) error {
 	}
 	l := &r.listing
 	q := standings.PageQuery{Bounds: r.bounds(), Limit: limit, Offset: offset, Cursor: r.query.bytes("cursor")}
-	if err := r.service.Entries(r.ctx, r.caller, r.address(), &q, l); err != nil {
+	if err := r.include(r.service.Entries(r.ctx, r.caller, r.address(), &q, l)); err != nil {
 		return err
 	}
 	out := append(openListing(r.out[:0], l), r.lastPage.render(l)...)

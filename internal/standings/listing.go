@@ -26,6 +26,8 @@ type Listing struct {
 	HideMeta bool
 
 	Entries []Entry
+	// Profiles is nil, or once they are joined has for each entry its member's profile or nil.
+	Profiles [][]byte
 	// Total is the number of entries in the table.
 	Total int
 	// TopPercent, set by Member, is the share of the table that is at or above the member's place.
@@ -40,7 +42,7 @@ type Listing struct {
 // Reset empties l for reading a table of a board.
 func (l *Listing) Reset(rules *board.Rules, partition string) {
 	l.Rules, l.Partition, l.HideMeta = rules, partition, false
-	l.Entries, l.Total, l.TopPercent = l.Entries[:0], 0, 0
+	l.Entries, l.Profiles, l.Total, l.TopPercent = l.Entries[:0], nil, 0, 0
 	l.Next, l.Prev, l.page.Rows = l.Next[:0], l.Prev[:0], l.page.Rows[:0]
 }
 

@@ -1,0 +1,61 @@
+package service
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/profile"
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/standings"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// PutProfile replaces a player's profile with a JSON object that does not
+// expire, and returns it as stored. An empty object removes the profile, and gives nil.
+func (s *Service) PutProfile(ctx context.Context, c Caller, player string, text []byte) ([]byte, error) {
+	if err := cmp.Or(c.requireKey(), board.CheckID("player", player)); err != nil {
+		return nil, err
+	}
+	object, err := profile.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return object, s.store.Update(ctx, func(tx store.Tx) error {
+		p := profile.Lookup(tx, player, s.now())
+		p.Object, p.ExpiresAt = object, 0
+		p.Save(tx)
+		return nil
+	})
+}
+
+// Profile returns a player's profile.
+func (s *Service) Profile(ctx context.Context, c Caller, player string) (object []byte, err error) {
+	if err := cmp.Or(c.requireKey(), board.CheckID("player", player)); err != nil {
+		return nil, err
+	}
+	err = s.store.View(ctx, func(r store.Reader) error {
+		if object = bytes.Clone(profile.Lookup(r, player, s.now()).Object); object == nil {
+			return problem.New(problem.NotFound, "player %q has no profile", player)
+		}
+		return nil
+	})
+	return object, err
+}
+
+// JoinProfiles adds the profiles of a listing's members to it.
+func (s *Service) JoinProfiles(ctx context.Context, c Caller, l *standings.Listing) error {
+	if c.Anonymous() {
+		return problem.New(problem.Unauthenticated, "profiles are shown only with a key, even on a public board")
+	}
+	return s.store.View(ctx, func(r store.Reader) error {
+		l.Profiles = make([][]byte, len(l.Entries))
+		now := s.now()
+		for i, e := range l.Entries {
+			l.Profiles[i] = bytes.Clone(profile.Lookup(r, string(row.AppendID(nil, e.Row.Member())), now).Object)
+		}
+		return nil
+	})
+}
