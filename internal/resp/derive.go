@@ -39,6 +39,12 @@ func zcombine(intersect bool) handler {
 		}
 		d := keyspace.Derivation{Target: args[1], Sources: args[3 : 3+n], Recipe: sortedset.Recipe{Query: sortedset.All, Intersect: intersect}}
 		if err := parseRecipe(args[3+n:], int(n), &d.Recipe); err != nil {
+			// Redis names a source of the wrong type before a wrong option.
+			for _, key := range d.Sources {
+				if _, err := c.keys.Set(key); err != nil {
+					return err
+				}
+			}
 			return err
 		}
 		return c.count(c.derive(&d))

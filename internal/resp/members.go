@@ -28,14 +28,12 @@ func zadd(c *conn, args [][]byte) error {
 	var when sortedset.Conditions
 	var countChanged, increase bool
 	pairs := args[2:]
-	for ; len(pairs) > 0 && len(pairs[0]) > 0 && pairs[0][0] > '9'; pairs = pairs[1:] {
-		if is(pairs[0], "ch") {
-			countChanged = true
-		} else if is(pairs[0], "incr") {
-			increase = true
-		} else if !parseCondition(pairs[0], &when) {
+	for ; len(pairs) > 0; pairs = pairs[1:] {
+		ch, incr := is(pairs[0], "ch"), is(pairs[0], "incr")
+		if !ch && !incr && !parseCondition(pairs[0], &when) {
 			break
 		}
+		countChanged, increase = countChanged || ch, increase || incr
 	}
 	switch {
 	case len(pairs) == 0 || len(pairs)%2 != 0:

@@ -1,6 +1,7 @@
 package resp
 
 import (
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -10,10 +11,12 @@ import (
 	"github.com/laurel/laurel/internal/sortedset"
 )
 
+var errCursor = refusal("ERR invalid cursor")
+
 func parseScan(args [][]byte, ofKeys bool) (scan *keyspace.Scan, err error) {
 	scan = &keyspace.Scan{Pattern: []byte("*")}
 	if scan.Cursor, err = strconv.ParseUint(string(args[0]), 10, 64); err != nil {
-		return nil, refusal("ERR invalid cursor")
+		return nil, errCursor
 	}
 	for options := args[1:]; len(options) > 0; options = options[2:] {
 		switch option := options[0]; {
@@ -81,6 +84,16 @@ func keys(c *conn, args [][]byte) error {
 
 func zscan(c *conn, args [][]byte) error {
 	scan, err := parseScan(args[2:], false)
+	if err != nil && !errors.Is(err, errCursor) {
+		// Redis reads the options only if there is a set to scan.
+		set, keyErr := c.keys.Set(args[1])
+		if keyErr != nil {
+			return keyErr
+		}
+		if !set.Exists() {
+			scan, err = &keyspace.Scan{}, nil
+		}
+	}
 	if err != nil {
 		return err
 	}

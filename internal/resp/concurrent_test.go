@@ -1,0 +1,130 @@
+package resp_test
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/laurel/laurel/internal/limit"
+)
+
+// meanwhile repeats work until the returned function is called.
+func meanwhile(work func(round int)) (stop func()) {
+	var stopped atomic.Bool
+	var running sync.WaitGroup
+	running.Go(func() {
+		for round := 1; !stopped.Load(); round++ {
+			work(round)
+		}
+	})
+	return func() {
+		stopped.Store(true)
+		running.Wait()
+	}
+}
+
+func TestMultiIsIsolated(t *testing.T) {
+	onBothStores(t, func(t *testing.T, s *site) {
+		reader, writer := s.connect(), s.connectElsewhere()
+		writer.script("ZADD a 0 m -> 1\nZADD b 0 m -> 1")
+		defer meanwhile(func(int) {
+			writer.script("MULTI -> OK\nZINCRBY a 1 m -> QUEUED\nZINCRBY b 1 m -> QUEUED\nEXEC -> [...")
+		})()
+		for seen := map[string]bool{}; len(seen) < 30; {
+			reader.script("MULTI -> OK\nZSCORE a m -> QUEUED\nZSCORE b m -> QUEUED")
+			both := reader.do("EXEC")
+			if seen[both.text] = true; both.items[0].text != both.items[1].text {
+				t.Fatalf("saw half a transaction: %s", both.text)
+			}
+		}
+	})
+}
+
+func TestAMultiThatIsTooLargeDoesNothing(t *testing.T) {
+	w := newSite(t).connect()
+	w.fill("big", limit.MultiRows/10)
+	w.script(`
+		MULTI -> OK
+		ZADD log 1 started -> QUEUED
+		ZUNIONSTORE copy 11` + strings.Repeat(" big", 11) + ` -> QUEUED
+		DEL big -> QUEUED
+		EXEC -> EXECABORT Transaction discarded because of: ZUNIONSTORE would take it past 250000 rows...
+		KEYS * -> [big]
+		MULTI -> OK
+		COPY big copy -> QUEUED
+		DEL big -> QUEUED
+		EXEC -> [1 1]
+		ZCARD copy -> 25000`)
+}
+
+// A large ZUNIONSTORE runs in many transactions. It must still lose no write
+// to its target, and never show a part of its result.
+func TestALargeStoreIsAtomic(t *testing.T) {
+	onBothStores(t, func(t *testing.T, s *site) {
+		const members = 6000
+		w, other := s.connect(), s.connectElsewhere()
+		w.fill("total", members)
+		w.script("ZADD total 0 counter -> 1\nZADD day 1 m0 -> 1")
+		stop := meanwhile(func(round int) {
+			other.script(fmt.Sprintf("ZINCRBY total 1 counter -> %d\nZCARD total -> %d", round, members+1))
+		})
+		for range 3 {
+			w.script(fmt.Sprintf("ZUNIONSTORE total 2 total day -> %d", members+1))
+		}
+		stop()
+		w.script("ZSCORE total m0 -> 3")
+		if report := must(s.http().Check(t.Context(), false)); report.Rows != members+2 || len(report.Faults) > 0 {
+			t.Errorf("left behind: %+v", report)
+		}
+	})
+}
+
+// scanAll follows a cursor to its end, changing connection at each call, and returns every step-th item.
+func scanAll(t *testing.T, wires []*wire, step int, between func(), command ...string) map[string]bool {
+	found := map[string]bool{}
+	for calls, cursor := 0, "0"; ; calls++ {
+		page := wires[calls%len(wires)].do(append(slices.Clone(command), cursor, "COUNT", "2500")...)
+		for item := range slices.Chunk(page.items[1].items, step) {
+			found[item[0].text] = true
+		}
+		if cursor = page.items[0].text; cursor == "0" {
+			if calls == 0 {
+				t.Errorf("%s took one call, so its cursor went untested", command)
+			}
+			return found
+		}
+		between()
+	}
+}
+
+func TestScansMissNothingThatStays(t *testing.T) {
+	onBothStores(t, func(t *testing.T, s *site) {
+		const n = 6000
+		wires := []*wire{s.connect(), s.connectElsewhere()}
+		w := wires[0]
+		w.fill("set", n)
+		for i := range n {
+			w.send(encode([]string{"HSET", "m" + strconv.Itoa(i), "f", "v"}))
+		}
+		for range n {
+			w.read()
+		}
+		churn := func() {
+			w.script("ZUNIONSTORE set 1 set WEIGHTS -1 -> 6000") // every member moves
+			w.do("HSET", "a", "f", "v")
+		}
+		members, keys := scanAll(t, wires, 2, churn, "ZSCAN", "set"), scanAll(t, wires, 1, func() { w.do("DEL", "a") }, "SCAN")
+		for i := range n {
+			if name := "m" + strconv.Itoa(i); !members[name] || !keys[name] {
+				t.Fatalf("%s: in ZSCAN %v, in SCAN %v", name, members[name], keys[name])
+			}
+		}
+		if got := len(w.do("KEYS", "*").items); got != n+1 {
+			t.Errorf("KEYS gave %d keys", got)
+		}
+	})
+}
