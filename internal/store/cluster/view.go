@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/store/cluster/index"
 	"github.com/laurel/laurel/internal/store/cluster/truth"
@@ -18,8 +17,6 @@ const (
 	redisRetries = 2
 )
 
-var errCountingScores = problem.New(problem.Unavailable, "the board's dense ranks are being counted: try again shortly")
-
 // view is the store.Reader of one View. It answers from what it has fetched,
 // and notes what each run misses.
 type view struct {
@@ -29,8 +26,6 @@ type view struct {
 	tables []*viewTable
 	byName map[store.TableID]*viewTable // all tables, once there are many
 
-	// moment serves the tables that are read from MySQL.
-	moment   *truth.Session
 	failures int
 	deadline time.Time
 }
@@ -38,13 +33,9 @@ type view struct {
 // view runs read on a mirror that is known to be fresh.
 func (s *Store) view(ctx context.Context, read func(store.Reader) error) error {
 	v := &view{store: s, ctx: ctx}
-	defer v.forget()
 	for range maxViewRuns {
 		v.begin()
 		err := read(v)
-		if v.moment != nil && v.moment.Err() != nil {
-			return s.unavailable("MySQL", v.moment.Err())
-		}
 		if v.complete() {
 			return err
 		}
@@ -52,7 +43,6 @@ func (s *Store) view(ctx context.Context, read func(store.Reader) error) error {
 			return err
 		}
 	}
-	v.forget()
 	return s.Update(ctx, func(store.Tx) error { return read(baseReader{&s.writer.base}) })
 }
 
@@ -60,8 +50,7 @@ func (s *Store) view(ctx context.Context, read func(store.Reader) error) error {
 // knows of tables, so that no run pairs a definition with rows of another time.
 func (v *view) begin() {
 	if current := v.store.mirror.resident.Load(); current != v.resident {
-		v.resident = current
-		v.forget()
+		v.resident, v.tables, v.byName = current, nil, nil
 	}
 	for _, t := range v.tables {
 		t.begin()
@@ -75,24 +64,6 @@ func (v *view) complete() bool {
 		}
 	}
 	return !v.missed() && (len(v.tables) == 0 || v.resident == v.store.mirror.resident.Load())
-}
-
-func (v *view) forget() {
-	v.leaveMoment()
-	v.tables, v.byName = nil, nil
-}
-
-func (v *view) leaveMoment() {
-	if v.moment == nil {
-		return
-	}
-	_ = v.moment.Close() // its reads have been checked
-	v.moment = nil
-	for _, t := range v.tables {
-		if t.direct != nil {
-			t.reset()
-		}
-	}
 }
 
 // Table implements store.Reader.
@@ -128,15 +99,12 @@ func (v *view) fetch() error {
 		return v.store.unavailable("MySQL", err)
 	}
 	for _, t := range v.tables {
-		if t.step = nil; t.missed && t.direct == nil && len(t.asked) > 0 && !v.store.mirror.pages.answer(t) {
+		if t.step = nil; t.missed && !t.empty() && len(t.asked) > 0 && !v.store.mirror.pages.answer(t) {
 			t.step = v.store.lanes.ask(v.store.key(t.table.ID), t.asked)
 		}
 	}
 	var repairs []*mending
 	for _, t := range v.tables {
-		if t.uncounted {
-			return errCountingScores
-		}
 		if t.step == nil {
 			continue
 		}
@@ -195,8 +163,7 @@ func (v *view) receive(t *viewTable) (*mending, error) {
 		return nil, nil
 	}
 
-	ref, cold := t.ref, false
-	dense := false
+	ref, dense, cold := t.ref, false, false
 	for _, op := range t.asked {
 		dense, cold = dense || op.Dense(), cold || op.Cold
 	}
@@ -228,30 +195,20 @@ func (v *view) current(t *viewTable, state index.State) (bool, error) {
 	return v.store.mirror.knows(v.ctx, state.Mark)
 }
 
-// turnCold has the table's further reads answered by MySQL, as they are made.
+// turnCold has MySQL answer all of the table's reads.
 func (v *view) turnCold(t *viewTable) error {
-	if v.moment == nil {
-		v.moment = v.store.db.Moment(context.WithoutCancel(v.ctx))
+	table, err := v.store.readCold(v.ctx, t.table, t.asked)
+	if table == nil || err != nil {
+		t.reset()
+		return err
 	}
-	table := v.moment.Table(t.ref.TableID)
-	if err := v.moment.Err(); err != nil {
-		return v.store.unavailable("MySQL", err)
-	}
-	t.reset()
-	if table.Order.Done {
-		t.table, t.direct = table, store.Ranked{Sorted: v.moment.Cold(table)}
-	} else {
-		v.leaveMoment()
-	}
+	t.accept(table.Rows)
+	v.store.mirror.pages.keep(t, table.Mark)
 	return nil
 }
 
 func (v *view) awaitRepairs(repairs []*mending) error {
-	if len(repairs) == 0 {
-		return nil
-	}
-	v.leaveMoment()
-	if v.deadline.IsZero() {
+	if len(repairs) > 0 && v.deadline.IsZero() {
 		v.deadline = time.Now().Add(patience)
 	}
 	for _, repair := range repairs {

@@ -5,40 +5,34 @@ import (
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/store/cluster/index"
 	"github.com/laurel/laurel/internal/store/cluster/record"
-	"github.com/laurel/laurel/internal/store/cluster/truth"
 )
 
 // viewTable is a store.Table within a view. All its answers come from one step
-// of Redis: a run that misses one has all its reads of the table asked again.
+// of Redis or one moment of MySQL: a run that misses one has them all asked again.
 type viewTable struct {
 	ref store.TableRef
 	// table is nil until the record has been loaded.
 	table *record.Table
 	total int
-	// direct, if set, answers in place of Redis: the table is empty or read cold.
-	direct store.Table
 
 	known   []*index.Op
 	byQuery map[index.Query]*index.Op
 
 	// What the present run has asked.
-	asked     []*index.Op
-	missed    bool
-	uncounted bool
-	step      *step
+	asked  []*index.Op
+	missed bool
+	step   *step
 }
-
-var emptyTable store.Table = store.Ranked{Sorted: store.Empty}
 
 // adopt gives t its record, and has the table reshaped if the hints have changed.
 func (v *view) adopt(t *viewTable, table *record.Table) {
 	t.table, t.total, t.ref.TableID = table, table.Rows, table.Name
-	if table.ID == 0 {
-		t.direct = emptyTable
-	} else if !table.Suits(t.ref) {
+	if !table.Suits(t.ref) {
 		v.store.reshape(t.ref)
 	}
 }
+
+func (t *viewTable) empty() bool { return t.table != nil && t.table.ID == 0 }
 
 // reset forgets the record and the answers.
 func (t *viewTable) reset() { *t = viewTable{ref: t.ref} }
@@ -50,6 +44,9 @@ func (t *viewTable) accept(total int) { t.total, t.known, t.byQuery = total, t.a
 
 // ask returns the answer to q, which is "absent" if the run has missed it.
 func (t *viewTable) ask(q index.Query) *store.Page {
+	if t.empty() {
+		return &store.Page{}
+	}
 	// A run mostly asks what the one before it did, in the same order.
 	if n := len(t.asked); n < len(t.known) && t.known[n].Query == q && (n == 0 || &t.asked[0] == &t.known[0]) {
 		t.asked = t.known[: n+1 : n+1]
@@ -73,18 +70,7 @@ func (t *viewTable) lookUp(q index.Query) *index.Op {
 	return t.byQuery[q]
 }
 
-// counts reports whether a direct read can count this way. If not, the run is lost.
-func (t *viewTable) counts(by store.Counting) bool {
-	if by == store.BetterScores && !truth.CountsScores(t.table) {
-		t.missed, t.uncounted = true, true
-	}
-	return !t.uncounted
-}
-
 func (t *viewTable) Len() int {
-	if t.direct != nil {
-		return t.direct.Len()
-	}
 	t.missed = t.missed || t.table == nil
 	return t.total
 }
@@ -93,39 +79,23 @@ func (t *viewTable) Len() int {
 func (t *viewTable) Warm([][]byte, bool) {}
 
 func (t *viewTable) Get(member []byte) row.Row {
-	if t.direct != nil {
-		return t.direct.Get(member)
-	}
 	return t.ask(index.Query{Kind: index.Get, Arg: string(member)}).Rows
 }
 
 func (t *viewTable) Find(member []byte, by store.Counting) (row.Row, int) {
-	if t.direct != nil && t.counts(by) {
-		return t.direct.Find(member, by)
-	}
 	answer := t.ask(index.Query{Kind: index.Find, By: by, Arg: string(member)})
 	return answer.Rows, answer.Ahead
 }
 
 func (t *viewTable) Before(key []byte) int {
-	if t.direct != nil {
-		return t.direct.Before(key)
-	}
 	return t.ask(index.Query{Kind: index.Before, Arg: string(key)}).Ahead
 }
 
 func (t *viewTable) ScoresBefore(score []byte) int {
-	if t.direct != nil && t.counts(store.BetterScores) {
-		return t.direct.ScoresBefore(score)
-	}
 	return t.ask(index.Query{Kind: index.ScoresBefore, Arg: string(score)}).Ahead
 }
 
 func (t *viewTable) Read(span store.Span, by store.Counting, page *store.Page) {
-	if t.direct != nil && t.counts(by) {
-		t.direct.Read(span, by, page)
-		return
-	}
 	answer := t.ask(index.SpanQuery(span, by))
 	buffer := page.Rows[:0]
 	*page = *answer

@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/laurel/laurel/internal/row"
-	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/store/cluster/record"
 )
 
@@ -18,33 +17,64 @@ const maxUncountedRows = 200_000
 // CountsScores reports whether Cold's ScoresBefore is quick enough to call.
 func CountsScores(t *record.Table) bool { return t.Scores.Done || t.Rows <= maxUncountedRows }
 
-// cold reads a table from MySQL alone. After an error, which the session
-// keeps, every answer is "absent".
-type cold struct {
-	s *Session
-	t *record.Table
-	// counted remembers positions: reads of a span ask for the same ones again.
-	counted map[string]int
+// Cold is the store.Sorted of a table whose Order is done, read from MySQL
+// alone in a session that holds still. It remembers members and counts. After
+// an error, which the session keeps, every answer is "absent".
+type Cold struct {
+	Table *record.Table
+
+	s          *Session
+	rows       map[string]row.Row
+	counts     map[counted]int
+	rehearsing bool
 }
 
-// Cold reads a table whose Order is done. The session must hold still.
-func (s *Session) Cold(t *record.Table) store.Sorted {
-	return &cold{s: s, t: t, counted: make(map[string]int)}
+type counted struct {
+	scores bool
+	before string
 }
 
-func (c *cold) Len() int { return c.t.Rows }
+// Cold starts to read a table.
+func (s *Session) Cold(t *record.Table) *Cold {
+	return &Cold{Table: t, s: s, rows: make(map[string]row.Row), counts: make(map[counted]int)}
+}
 
-func (c *cold) Warm([][]byte, bool) {}
+// Rehearse runs reads on wrong answers, only to queue the counts that they need.
+func (c *Cold) Rehearse(reads func()) {
+	c.rehearsing = true
+	reads()
+	c.rehearsing = false
+}
 
-func (c *cold) Get(member []byte) (found row.Row) {
-	if len(member) > 0 {
-		c.s.Members([]Member{{c.t.ID, member}}, func(_ uint64, r row.Row) { found = bytes.Clone(r) })
+// Len implements store.Sorted.
+func (c *Cold) Len() int { return c.Table.Rows }
+
+// Warm queues a query for the members.
+func (c *Cold) Warm(members [][]byte, _ bool) {
+	var wanted []Member
+	for _, member := range members {
+		if _, known := c.rows[string(member)]; !known && len(member) > 0 {
+			c.rows[string(member)], wanted = nil, append(wanted, Member{c.Table.ID, member})
+		}
+	}
+	c.s.Members(wanted, func(_ uint64, r row.Row) { c.rows[string(r.Member())] = bytes.Clone(r) })
+}
+
+func (c *Cold) await() {
+	if !c.rehearsing {
 		c.s.fail(c.s.Flush())
 	}
-	return found
 }
 
-func (c *cold) Position(member []byte) (row.Row, int) {
+// Get implements store.Sorted.
+func (c *Cold) Get(member []byte) row.Row {
+	c.Warm([][]byte{member}, false)
+	c.await()
+	return c.rows[string(member)]
+}
+
+// Position implements store.Sorted.
+func (c *Cold) Position(member []byte) (row.Row, int) {
 	r := c.Get(member)
 	if r == nil {
 		return nil, 0
@@ -52,32 +82,37 @@ func (c *cold) Position(member []byte) (row.Row, int) {
 	return r, c.Before(r.Key())
 }
 
-func (c *cold) Before(key []byte) int {
-	n, ok := c.counted[string(key)]
-	if !ok {
-		n = c.s.rungsBefore(c.t.Order.ID, key)
-		c.counted[string(key)] = n
+// Before implements store.Sorted.
+func (c *Cold) Before(key []byte) int { return c.count(counted{false, string(key)}) }
+
+// ScoresBefore implements store.Sorted.
+func (c *Cold) ScoresBefore(score []byte) int { return c.count(counted{true, string(score)}) }
+
+func (c *Cold) count(what counted) int {
+	if _, known := c.counts[what]; !known {
+		c.counts[what] = 0
+		visit := func(f fields) { c.counts[what] = f.int(0) }
+		switch t, key := c.Table, []byte(what.before); {
+		case !what.scores:
+			c.s.rungsBefore(visit, t.Order.ID, key)
+		case t.Scores.Done:
+			c.s.rungsBefore(visit, t.Scores.ID, key)
+		default:
+			c.s.query(visit, `SELECT COUNT(DISTINCT LEFT(k, ASCII(v) & 127)) FROM laurel_rungs WHERE owner=? AND k<?`, t.Order.ID, key)
+		}
 	}
-	return n
+	c.await()
+	return c.counts[what]
 }
 
-func (c *cold) ScoresBefore(score []byte) (n int) {
-	if c.t.Scores.Done {
-		return c.s.rungsBefore(c.t.Scores.ID, score)
-	}
-	c.s.query(func(f fields) { n = f.int(0) },
-		`SELECT COUNT(DISTINCT LEFT(k, ASCII(v) & 127)) FROM laurel_rungs WHERE owner=? AND k<?`, c.t.Order.ID, score)
-	c.s.fail(c.s.Flush())
-	return n
-}
-
-func (c *cold) AppendRows(dst []byte, from, to int) []byte {
-	if from >= to {
+// AppendRows implements store.Sorted.
+func (c *Cold) AppendRows(dst []byte, from, to int) []byte {
+	if from >= to || c.rehearsing {
 		return dst
 	}
 	low, limit, skip := []byte(nil), pastAllKeys, from
 	for _, level := range []int{upper, lower} {
-		ranges := c.s.ranges(c.t.Order.ID, level, low, limit)
+		ranges := c.s.ranges(c.Table.Order.ID, level, low, limit)
 		for i, r := range ranges {
 			if skip < r.n {
 				low, limit = r.low, end(ranges, i, limit)
@@ -87,20 +122,17 @@ func (c *cold) AppendRows(dst []byte, from, to int) []byte {
 		}
 	}
 	c.s.query(c.s.visitRows(func(r row.Row) { dst = append(dst, r...) }),
-		orderedRows+`AND k>=? ORDER BY k LIMIT ?,?`, c.t.Order.ID, low, skip, to-from)
+		orderedRows+`AND k>=? ORDER BY k LIMIT ?,?`, c.Table.Order.ID, low, skip, to-from)
 	c.s.fail(c.s.Flush())
 	return dst
 }
 
-func (s *Session) rungsBefore(ladder uint64, key []byte) (n int) {
+func (s *Session) rungsBefore(visit func(fields), ladder uint64, key []byte) {
 	const start = `(SELECT MAX(low) FROM laurel_ranges WHERE owner=? AND level=? AND low<=?)`
 	const sum = `(SELECT COALESCE(SUM(n),0) FROM laurel_ranges WHERE owner=? AND level=? AND `
 	// The optimizer reads only a range if its bounds are constants, which variables
 	// are. SET would not do to fill them: its subqueries read past the snapshot.
 	s.exec(`SELECT `+start+`, `+start+` INTO @upper, @lower`, ladder, upper, key, ladder, lower, key)
-	s.query(func(f fields) { n = f.int(0) },
-		`SELECT `+sum+`low<@upper)+`+sum+`low>=@upper AND low<@lower)+
+	s.query(visit, `SELECT `+sum+`low<@upper)+`+sum+`low>=@upper AND low<@lower)+
 		(SELECT COUNT(*) FROM laurel_rungs WHERE owner=? AND k>=@lower AND k<?)`, ladder, upper, ladder, lower, ladder, key)
-	s.fail(s.Flush())
-	return n
 }

@@ -110,17 +110,22 @@ func (s *Session) Close() error {
 	if s.conn == nil {
 		return s.err
 	}
-	if s.inTransaction {
-		s.exec(`ROLLBACK`)
-	}
-	if s.Flush() != nil {
+	if s.End(); s.Flush() != nil {
 		_ = s.conn.Raw(func(any) error { return driver.ErrBadConn })
 	}
 	if err := s.conn.Close(); !errors.Is(err, sql.ErrConnDone) {
 		s.fail(err)
 	}
-	s.conn, s.inTransaction = nil, false
+	s.conn = nil
 	return s.err
+}
+
+// End queues the end of the transaction, which saves Close a round trip. Flush must follow.
+func (s *Session) End() {
+	if s.inTransaction {
+		s.exec(`ROLLBACK`)
+		s.inTransaction = false
+	}
 }
 
 // Finish is Flush and Close.
