@@ -37,7 +37,7 @@ func runWithBinary(m *testing.M) error {
 	if output, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		return fmt.Errorf("building: %w\n%s", err, output)
 	}
-	m.Run()
+	testserver.Main(m)
 	return nil
 }
 
@@ -48,7 +48,8 @@ type node struct {
 	client *client.Client
 }
 
-func startNode(t *testing.T) *node {
+// startNode runs the embedded store, unless env names a cluster.
+func startNode(t *testing.T, env ...string) *node {
 	t.Helper()
 	process, err := testserver.NewProcess()
 	if err != nil {
@@ -59,8 +60,8 @@ func startNode(t *testing.T) *node {
 	if n.client, err = client.New("http://"+n.Addr, adminKey, client.WithRetryFor(0)); err != nil {
 		t.Fatal(err)
 	}
-	n.Command = []string{binary, "serve", "--data", "data", "--http", n.Addr, "--resp", "off"}
-	n.Env = []string{"LAUREL_ADMIN_KEY=" + adminKey, "LAUREL_RESP=off"}
+	n.Command = []string{binary, "serve", "--http", n.Addr, "--resp", "off"}
+	n.Env = append([]string{"LAUREL_ADMIN_KEY=" + adminKey}, env...)
 	n.Ready = func() bool { return n.client.Ready(t.Context()) == nil }
 	n.start()
 	return n
