@@ -1,11 +1,11 @@
 -- For people. Laurel itself never reads these views.
 
 -- A key of the Boards space is 0x01 and the board's id. Its value is the
--- incarnation, eight further bytes and the definition.
+-- incarnation, 24 further bytes and the definition.
 CREATE OR REPLACE VIEW laurel_boards AS
 SELECT CONVERT(SUBSTRING(k, 2) USING utf8mb4) COLLATE utf8mb4_bin AS board,
        CAST(CONV(HEX(LEFT(v, 8)), 16, 10) AS UNSIGNED) AS incarnation,
-       CONVERT(SUBSTRING(v, 17) USING utf8mb4) AS definition
+       CONVERT(SUBSTRING(v, 33) USING utf8mb4) AS definition
 FROM laurel_state WHERE k >= x'01' AND k < x'02';
 
 -- A score starts with its first field, as eight bytes that sort best first.
