@@ -12,17 +12,31 @@ type Space byte
 // Spaces below firstOnDisk are resident: small, read by most requests, and so
 // kept in memory. The others grow with traffic and stay on disk.
 const (
-	Boards   Space = 0x01 // board id → incarnation and definition
-	Settings Space = 0x02 // name → a value that all nodes share
+	Boards      Space = 0x01 // board id → incarnation and definition
+	Settings    Space = 0x02 // name → a value that all nodes share
+	LivePeriods Space = 0x03 // incarnation, period → its tables are live
+	BoardStates Space = 0x04 // incarnation → how far the board's timed work has come
 
 	firstOnDisk Space = 0x20
 
-	Partitions Space = 0x20 // incarnation, partition → exists
-	Placements Space = 0x21 // incarnation, member, partition → the member may stand there
+	Partitions Space = 0x20 // incarnation, period, partition → exists
+	Placements Space = 0x21 // incarnation, period, member, partition → the member may stand there
 	Requests   Space = 0x22 // lifetime, time bucket, hash of a request id → hash of its content
 	Imports    Space = 0x23 // incarnation, import id → progress
 	Profiles   Space = 0x24 // player id → expiry and profile
 	Expiries   Space = 0x25 // time, the key of a board or profile → it needs attention then
+
+	Jobs          Space = 0x30 // id → job
+	JobLines      Space = 0x31 // kind, due time, id → the job waits
+	Archives      Space = 0x32 // incarnation, shelf, serial, part → block
+	Seals         Space = 0x33 // incarnation, period, partition → how it was closed
+	SealedPeriods Space = 0x34 // incarnation, start (newest first) → period
+	Snapshots     Space = 0x35 // incarnation, then id or serial (newest first) → snapshot
+	Histories     Space = 0x36 // incarnation, member, number → submission
+	WindowParts   Space = 0x37 // incarnation, member, partition → contributions by step
+	WindowSteps   Space = 0x38 // incarnation, step, member, partition → the member contributed then
+	Payouts       Space = 0x39 // serial of the archive → what its winners get
+	Rewards       Space = 0x3A // player, serial (newest first), partition → rank and claim
 )
 
 // Resident reports whether stores keep the space in memory.

@@ -11,6 +11,10 @@ type TableID struct {
 	Partition string
 }
 
+// AllPartitions, as the Partition of a table given to Store.Snapshot, stands for
+// every table of that board and period. Such a table must be the only one given.
+const AllPartitions = "\x00"
+
 // TableRef is a table's name with hints on how to index it. The hints may
 // differ from one call to the next, and never change an answer.
 type TableRef struct {

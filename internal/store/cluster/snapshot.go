@@ -27,18 +27,16 @@ func (s *Store) Snapshot(ctx context.Context, tables ...store.TableID) (store.Sn
 	life, cancel := context.WithCancel(s.life)
 	defer context.AfterFunc(ctx, cancel)()
 	snap := &snapshot{store: s, session: s.db.Snapshot(life), cancel: cancel, whole: len(tables) == 0}
-	found := make(map[store.TableID]*record.Table)
-	snap.session.Tables(tables, func(t *record.Table) { found[t.Name] = t })
+	found := make(map[store.TableID]bool)
+	snap.session.Tables(tables, func(t *record.Table) {
+		if !found[t.Name] {
+			found[t.Name], snap.tables = true, append(snap.tables, t)
+		}
+	})
 	snap.stamp = snap.session.Head().Stamp
 	if err := snap.session.Err(); err != nil {
 		_ = snap.Close()
 		return nil, s.unavailable("MySQL", err)
-	}
-	for _, name := range tables {
-		if t := found[name]; t != nil {
-			snap.tables = append(snap.tables, t)
-			delete(found, name)
-		}
 	}
 	return snap, nil
 }

@@ -14,22 +14,36 @@ type selection interface {
 	next() (t *table, more bool)
 }
 
-// everyTable walks the slots.
+// everyTable walks the slots, for all tables or for all of one board and period.
 type everyTable struct {
 	tables    *tableSet
 	slot, end int
+	only      *store.TableID
 }
 
 func (ts *tableSet) every() *everyTable { return &everyTable{tables: ts, end: len(ts.slots)} }
 
-func (e *everyTable) claim(t *table) bool { return int(t.slot) >= e.slot }
+func (ts *tableSet) everyPartition(id store.TableID) *everyTable {
+	e := ts.every()
+	e.only = &store.TableID{Board: id.Board, Period: strings.Clone(id.Period)}
+	return e
+}
+
+func (e *everyTable) holds(t *table) bool {
+	return t != nil && (e.only == nil || t.id.Board == e.only.Board && t.id.Period == e.only.Period)
+}
+
+func (e *everyTable) claim(t *table) bool { return int(t.slot) >= e.slot && e.holds(t) }
 
 func (e *everyTable) next() (*table, bool) {
 	if e.slot == e.end {
 		return nil, false
 	}
 	e.slot++
-	return e.tables.slots[e.slot-1], true
+	if t := e.tables.slots[e.slot-1]; e.holds(t) {
+		return t, true
+	}
+	return nil, true
 }
 
 // namedTables walks a list. It keeps its own hold on the boards, which may be dropped meanwhile.

@@ -39,6 +39,9 @@ func (s *Store) Snapshot(_ context.Context, tables ...store.TableID) (store.Snap
 	if s.closed {
 		return nil, errClosed
 	}
+	if len(tables) == 1 && tables[0].Partition == store.AllPartitions {
+		return s.openSnapshot(s.tables.everyPartition(tables[0])), nil
+	}
 	if len(tables) > 0 {
 		for id := range named.boards {
 			named.boards[id] = s.tables.boards[id]

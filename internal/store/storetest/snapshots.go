@@ -98,6 +98,9 @@ func testSnapshot(f *fixture) {
 	wantWhole, wantPart := f.model.clone(), f.model.clone()
 	delete(wantPart.tables, cleared.TableID)
 	clear(wantPart.pairs)
+	partitions, wantPartitions := f.snapshot(store.TableID{Board: 1, Partition: store.AllPartitions}), f.model.clone()
+	delete(wantPartitions.tables, dropped.TableID)
+	clear(wantPartitions.pairs)
 	f.update(func(s *script) {
 		for i := 0; i < 3000; i += 6 {
 			s.put(large, entry(player(i), 1, "moved"))
@@ -106,6 +109,7 @@ func testSnapshot(f *fixture) {
 		s.tx.Edit(cleared).Clear()
 		s.tx.DropBoard(dropped.Board)
 		fillSix(s, later)
+		fillSix(s, f.table(1, "", "new"))
 		for _, space := range spaces {
 			s.set(space.Key().Text("changed"), "new")
 			s.set(space.Key().Text("added"), "new")
@@ -116,5 +120,6 @@ func testSnapshot(f *fixture) {
 	f.wantContents()
 	f.wantSnapshot(whole, wantWhole)
 	f.wantSnapshot(part, wantPart)
+	f.wantSnapshot(partitions, wantPartitions)
 	f.view(func(s *script) { s.survey(large, player(0), player(1), player(2)) })
 }

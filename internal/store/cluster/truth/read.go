@@ -49,7 +49,10 @@ func (s *Session) visitRows(visit func(row.Row)) func(fields) {
 }
 
 func (s *Session) addName(name store.TableID) {
-	s.add(`board=? AND period_id=? AND partition_id=?`, name.Board, []byte(name.Period), []byte(name.Partition))
+	s.add(`board=? AND period_id=?`, name.Board, []byte(name.Period))
+	if name.Partition != store.AllPartitions {
+		s.add(` AND partition_id=?`, []byte(name.Partition))
+	}
 }
 
 // Tables visits those of the named tables that have rows.
