@@ -1,0 +1,101 @@
+// Package jobs is the durable delay queue behind all timed work. A job is
+// queued in the transaction that calls for it, and runs at least once, on any
+// node. Its handler makes that exactly once by finishing the job in the
+// transaction that has its effect.
+package jobs
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// MaxIDLen bounds a job's id, in bytes.
+const MaxIDLen = 800
+
+// Job is a piece of work. Times are Unix nanoseconds.
+type Job struct {
+	// ID is the kind, a colon, and whatever tells the job from others of its kind.
+	ID string `json:"id"`
+	// Board is the id of the board that the job is about, if any.
+	Board   string          `json:"board,omitempty"`
+	Payload json.RawMessage `json:"payload"`
+	// Due is when the job may start. While it runs, that is when its lease ends.
+	Due int64 `json:"due"`
+	// Lease is the token of the attempt under way, or 0.
+	Lease    int64  `json:"lease,omitempty"`
+	Failures int    `json:"failures,omitempty"`
+	Error    string `json:"error,omitempty"`
+	// Failed is set once the job has used up its attempts. It then waits for Retry.
+	Failed bool `json:"failed,omitempty"`
+}
+
+// Kind returns the name of the job's handler.
+func (j *Job) Kind() string {
+	kind, _, _ := strings.Cut(j.ID, ":")
+	return kind
+}
+
+func recordKey(id string) store.Key { return store.Jobs.Key().Text(id) }
+
+// Each kind has a line of its own, so that a backlog of one never delays another.
+func lineKey(kind string) store.Key { return store.JobLines.Key().Part([]byte(kind)) }
+
+func (j *Job) placeKey() store.Key { return lineKey(j.Kind()).Uint(uint64(max(j.Due, 0))).Text(j.ID) }
+
+// Get returns the job with an id, or nil.
+func Get(r store.Reader, id string) *Job {
+	if len(id) > MaxIDLen {
+		return nil
+	}
+	return store.GetJSON[Job](r, recordKey(id))
+}
+
+// Exists reports whether a job is queued.
+func Exists(r store.Reader, id string) bool { return r.Get(recordKey(id)) != nil }
+
+// AnyWithPrefix reports whether a job is queued whose id starts with prefix.
+func AnyWithPrefix(r store.Reader, prefix string) bool {
+	return len(r.Scan(recordKey(prefix), recordKey(prefix).PrefixEnd(), 1)) > 0
+}
+
+// Put queues a job, in place of any with its id. An attempt under way loses its lease.
+func Put(tx store.Tx, id, board string, due int64, payload any) {
+	replace(tx, Get(tx, id), &Job{ID: id, Board: board, Due: due, Payload: store.MustJSON(payload)})
+}
+
+// Cancel removes a job, if it exists.
+func Cancel(tx store.Tx, id string) { replace(tx, Get(tx, id), nil) }
+
+func replace(tx store.Tx, old, next *Job) {
+	if old != nil {
+		tx.Delete(old.placeKey())
+		tx.Delete(recordKey(old.ID))
+	}
+	if next != nil {
+		tx.Put(recordKey(next.ID), store.MustJSON(next))
+		if !next.Failed {
+			tx.Put(next.placeKey(), []byte{1})
+		}
+	}
+}
+
+// List returns the first jobs whose ids sort after the given one.
+func List(r store.Reader, after string, limit int) []*Job {
+	return store.ScanJSON[Job](r, recordKey(after).Next(), store.Jobs.Key().PrefixEnd(), limit)
+}
+
+// Retry makes a job that has gone wrong due at now, with all its attempts.
+func Retry(tx store.Tx, id string, now int64) error {
+	job := Get(tx, id)
+	switch {
+	case job == nil:
+		return problem.New(problem.NotFound, "there is no job %.100q: it may have finished", id)
+	case job.Failures == 0:
+		return problem.New(problem.Conflict, "job %q has not failed: it runs when it is due", id)
+	}
+	replace(tx, job, &Job{ID: id, Board: job.Board, Due: now, Payload: job.Payload})
+	return nil
+}
