@@ -31,7 +31,7 @@ func (r *Rules) Apply(e *Entry, exists bool, u *Update, arrival int64) (Effect, 
 	}
 
 	if cmp.Or(u.Operator, r.Operator) == Best {
-		if exists && !r.beats(&u.Score, &old.Score) {
+		if exists && !r.Beats(&u.Score, &old.Score) {
 			return Ignored, nil
 		}
 		*e = Entry{Score: u.Score, At: at, Newest: max(at, old.Newest), Meta: u.Meta}
@@ -96,7 +96,8 @@ func (r *Rules) combine(old *Entry, exists bool, u *Update, late bool) (score Sc
 	return score, sets, nil
 }
 
-func (r *Rules) beats(a, b *Score) bool {
+// Beats reports whether a is a better score than b.
+func (r *Rules) Beats(a, b *Score) bool {
 	for i := range r.Criteria {
 		if a[i] != b[i] {
 			return r.Criteria[i].beats(a[i], b[i])

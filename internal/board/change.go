@@ -10,7 +10,7 @@ import (
 
 // CheckChange says whether a board that holds entries may go from the rules r to next.
 func (r *Rules) CheckChange(next *Rules, force bool) error {
-	if change := r.reinterpretation(next); change != "" {
+	if change := r.Reinterpretation(next); change != "" {
 		return problem.New(problem.Conflict,
 			"%s, which would reinterpret the stored entries: export them, and import them into a new board", change)
 	}
@@ -20,8 +20,8 @@ func (r *Rules) CheckChange(next *Rules, force bool) error {
 	return nil
 }
 
-// reinterpretation names a change under which stored rows would mean something else.
-func (r *Rules) reinterpretation(next *Rules) string {
+// Reinterpretation names a change under which stored rows would mean something else, or is empty.
+func (r *Rules) Reinterpretation(next *Rules) string {
 	if len(next.Fields) < len(r.Fields) {
 		return fmt.Sprintf("fields would shrink from %s to %s", r.fieldNames(), next.fieldNames())
 	}
@@ -38,13 +38,38 @@ func (r *Rules) reinterpretation(next *Rules) string {
 			return change
 		}
 	}
-	return cmp.Or(differs("ties", r.Ties, next.Ties), differs("partitions", r.Partitions, next.Partitions))
+	if r.Window != nil && next.Window != nil && r.Operator != next.Operator {
+		return differs("operator of a window", r.Operator, next.Operator)
+	}
+	return cmp.Or(
+		differs("ties", r.Ties, next.Ties),
+		differs("partitions", r.Partitions, next.Partitions),
+		differs("period", presence(r.Period), presence(next.Period)),
+		differs("window", presence(r.Window), presence(next.Window)),
+		differs("window.step", r.WindowStep, next.WindowStep),
+	)
+}
+
+func presence[T any](part *T) string {
+	if part == nil {
+		return "absent"
+	}
+	return "present"
 }
 
 // hazard names a change that drops entries or alters what a submission means.
 func (r *Rules) hazard(next *Rules) string {
-	if r.TightensKeep(next) {
+	switch {
+	case r.TightensKeep(next):
 		return fmt.Sprintf("keep %d would drop every entry below that rank", next.Keep)
+	case tighter(r.PeriodsKept, next.PeriodsKept):
+		return fmt.Sprintf("period.retain %d would remove older periods", next.PeriodsKept)
+	case tighter(r.SnapshotsKept, next.SnapshotsKept):
+		return fmt.Sprintf("snapshots.retain %d would remove older snapshots", next.SnapshotsKept)
+	case next.History < r.History:
+		return fmt.Sprintf("history %d would drop older submissions", next.History)
+	case next.WindowSteps < r.WindowSteps:
+		return fmt.Sprintf("window.length %s would drop older contributions", next.Window.Length)
 	}
 	change := differs("operator", r.Operator, next.Operator)
 	for i, was := range r.Fields {
@@ -57,9 +82,10 @@ func (r *Rules) hazard(next *Rules) string {
 }
 
 // TightensKeep reports whether next holds fewer rows than r.
-func (r *Rules) TightensKeep(next *Rules) bool {
-	return next.Keep > 0 && (r.Keep == 0 || next.Keep < r.Keep)
-}
+func (r *Rules) TightensKeep(next *Rules) bool { return tighter(r.Keep, next.Keep) }
+
+// tighter compares two limits, of which 0 is none.
+func tighter(was, now int) bool { return now > 0 && (was == 0 || now < was) }
 
 func differs[T comparable](what string, was, now T) string {
 	if was == now {

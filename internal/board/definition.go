@@ -28,6 +28,14 @@ type Definition struct {
 	Public     bool              `json:"public"`
 	RedisKey   string            `json:"redis_key,omitempty"`
 
+	Period    *PeriodDefinition   `json:"period,omitempty"`
+	OpensAt   string              `json:"opens_at,omitempty"`
+	ClosesAt  string              `json:"closes_at,omitempty"`
+	Window    *WindowDefinition   `json:"window,omitempty"`
+	Snapshots *SnapshotDefinition `json:"snapshots,omitempty"`
+	Rewards   []RewardDefinition  `json:"rewards,omitempty"`
+	History   int                 `json:"history,omitempty"`
+
 	// SortedSet marks a board that a write on the Redis port made. It takes
 	// infinite scores, records no arrival times and is gone once empty.
 	SortedSet bool `json:"sorted_set,omitempty"`
@@ -122,11 +130,14 @@ func ParseDefinition(text []byte) (Definition, error) {
 // checkKeyCase refuses the capitals that encoding/json lets through, with which a key could be given twice.
 func checkKeyCase(text []byte) error {
 	var top map[string]json.RawMessage
-	var inner struct{ Fields []map[string]json.RawMessage }
+	var inner struct {
+		Fields, Rewards           []map[string]json.RawMessage
+		Period, Window, Snapshots map[string]json.RawMessage
+	}
 	if err := errors.Join(json.Unmarshal(text, &top), json.Unmarshal(text, &inner)); err != nil {
 		return explain(err)
 	}
-	for _, object := range append(inner.Fields, top) {
+	for _, object := range append(append(inner.Fields, inner.Rewards...), top, inner.Period, inner.Window, inner.Snapshots) {
 		for key := range object {
 			if lower := strings.ToLower(strings.ToUpper(key)); key != lower {
 				return invalid("unknown key %q: write it as %s", key, lower)
@@ -138,11 +149,11 @@ func checkKeyCase(text []byte) error {
 
 func explain(err error) error {
 	if key, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
-		return invalid("unknown key %s: a board has %s; a field has %s",
-			key, keysOf[Definition](), keysOf[FieldDefinition]())
+		return invalid("unknown key %s: a board has %s; a field has %s; period has %s",
+			key, keysOf[Definition](), keysOf[FieldDefinition](), keysOf[PeriodDefinition]())
 	}
 	if strings.HasPrefix(err.Error(), "json: invalid number literal") {
-		return invalid("a field's min and max must be decimal numbers, such as -2.5: leave one out for no bound")
+		return invalid("min, max and percent must be decimal numbers, such as 2.5: leave min or max out for no bound")
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if mismatch.Field == "" {
@@ -171,8 +182,8 @@ func describe(t reflect.Type) string {
 
 func keysOf[T any]() string {
 	var keys []string
-	for field := range reflect.TypeFor[T]().Fields() {
-		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "sorted_set" {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "sorted_set" {
 			keys = append(keys, key)
 		}
 	}

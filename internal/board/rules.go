@@ -14,6 +14,8 @@ type Rules struct {
 	Definition
 	// Criteria are the definition's fields, ready for arithmetic.
 	Criteria []Field
+	Timing
+	prizes []prize
 }
 
 // Field is a checked FieldDefinition.
@@ -57,6 +59,9 @@ func Compile(def Definition) (*Rules, error) {
 			return nil, invalid("fields[%d]: %v", i, err)
 		}
 		rules.Criteria = append(rules.Criteria, field)
+	}
+	if err := cmp.Or(rules.compileTiming(), rules.compileRewards()); err != nil {
+		return nil, err
 	}
 	return rules, nil
 }

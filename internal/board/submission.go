@@ -47,6 +47,14 @@ type Update struct {
 	Operator Operator
 }
 
+// Time returns when the update counts as made, given when it arrived.
+func (u *Update) Time(arrival int64) int64 {
+	if u.At == NoTime {
+		return arrival
+	}
+	return u.At
+}
+
 var earliestTime = time.Unix(0, math.MinInt64+1)
 
 // Parse sets u from s, checking all that does not depend on the member's
@@ -72,7 +80,7 @@ func (r *Rules) Parse(s *Submission, now int64, u *Update) error {
 	}
 	if len(s.Meta) > 0 {
 		var err error
-		if u.Meta, err = parseMeta(s.Meta); err != nil {
+		if u.Meta, err = compactJSON("meta", s.Meta, limit.MetaBytes); err != nil {
 			return err
 		}
 	}
@@ -115,6 +123,9 @@ func (r *Rules) Check(u *Update) error {
 		if err := choose("operator", &u.Operator, Set, Best, Add); err != nil {
 			return err
 		}
+		if r.Window != nil && u.Operator != r.Operator {
+			return invalid("operator %s is refused on a board with a window, which takes only %s", u.Operator, r.Operator)
+		}
 		if r.Keep > 0 && u.Operator != Best {
 			return invalid("operator %s is refused on a board with keep, which takes only best", u.Operator)
 		}
@@ -147,19 +158,19 @@ func (r *Rules) fieldNames() string {
 	return strings.Join(names, ", ")
 }
 
-// parseMeta returns text without insignificant space, or nil for null.
-func parseMeta(text []byte) ([]byte, error) {
-	var meta bytes.Buffer
-	if err := json.Compact(&meta, text); err != nil {
-		return nil, invalid("meta is not valid JSON: %v", err)
+// compactJSON returns text without insignificant space, or nil for null; key names it in the error.
+func compactJSON(key string, text []byte, maxBytes int) ([]byte, error) {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, text); err != nil {
+		return nil, invalid("%s is not valid JSON: %v", key, err)
 	}
 	switch {
-	case meta.Len() > limit.MetaBytes:
-		return nil, problem.New(problem.TooLarge, "meta has %d bytes: the limit is %d", meta.Len(), limit.MetaBytes)
-	case !utf8.Valid(meta.Bytes()):
-		return nil, invalid("meta is not UTF-8")
-	case string(meta.Bytes()) == "null":
+	case compact.Len() > maxBytes:
+		return nil, problem.New(problem.TooLarge, "%s has %d bytes: the limit is %d", key, compact.Len(), maxBytes)
+	case !utf8.Valid(compact.Bytes()):
+		return nil, invalid("%s is not UTF-8", key)
+	case compact.String() == "null":
 		return nil, nil
 	}
-	return meta.Bytes(), nil
+	return compact.Bytes(), nil
 }

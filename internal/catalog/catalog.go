@@ -4,12 +4,12 @@ package catalog
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/expiry"
 	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/schedule"
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -26,6 +26,10 @@ type Board struct {
 	// this one. Its builder renews HeldUntil, in Unix milliseconds, as it works.
 	Successor uint64
 	HeldUntil int64
+
+	// Period is the one that this Board points at; see Enter and In. Its tables go by the name tables.
+	Period schedule.Period
+	tables string
 }
 
 // A record is the four numbers of a Board, and the definition as JSON without
@@ -43,7 +47,7 @@ func Lookup(r store.Reader, id string) (Board, error) {
 	return decode(id, record)
 }
 
-// Require returns a board that exists at the time now, or problem.NoBoard.
+// Require returns a board that exists at the time now, pointed at its present period, or problem.NoBoard.
 func Require(r store.Reader, id string, now int64) (Board, error) {
 	if err := board.CheckID("board", id); err != nil {
 		return Board{}, err
@@ -51,6 +55,9 @@ func Require(r store.Reader, id string, now int64) (Board, error) {
 	b, err := Lookup(r, id)
 	if err == nil && !b.Exists(now) {
 		err = problem.New(problem.NoBoard, "there is no board %q: define it first", id)
+	}
+	if err == nil {
+		b.Enter(r, now)
 	}
 	return b, err
 }
@@ -77,7 +84,7 @@ func ListPrefixed(r store.Reader, prefix, after string, limit int) ([]Board, err
 func FromPair(pair store.Pair) (Board, error) { return decode(string(pair.Key[1:]), pair.Value) }
 
 func decode(id string, record []byte) (Board, error) {
-	rules, err := compiled(record[recordHeaderLen:])
+	rules, err := compiled.Of(record[recordHeaderLen:])
 	if err != nil {
 		return Board{}, fmt.Errorf("the stored definition of board %q is unusable: %s", id, err.Error())
 	}
@@ -98,9 +105,7 @@ func New(tx store.Tx, id string, rules *board.Rules, now int64) Board {
 
 // Save stores b under its id, unless that or its redis_key belongs to another board.
 func (b *Board) Save(tx store.Tx) error {
-	def := b.Definition
-	def.ID = ""
-	text, err := json.Marshal(def)
+	text, err := b.Stored()
 	if err != nil {
 		return err
 	}
@@ -135,23 +140,38 @@ func (b *Board) unlist(tx store.Tx) {
 	}
 }
 
-// Delete removes b with all its data. Request ids are left to expire.
+// diskSpaces are those in which a board's keys start with its incarnation, bar the resident ones.
+var diskSpaces = []store.Space{
+	store.Partitions, store.Placements, store.Imports, store.Archives, store.Seals, store.SealedPeriods,
+	store.Snapshots, store.Histories, store.WindowParts, store.WindowSteps,
+}
+
+// Delete removes b with all its data. Request ids are left to expire, and rewards stay with their winners.
 func (b *Board) Delete(tx store.Tx) {
 	b.unlist(tx)
 	tx.DropBoard(b.Incarnation)
-	if b.Partitioned() {
-		b.discard(tx, store.Partitions)
-		b.discard(tx, store.Placements)
+	spaces := diskSpaces
+	if b.SortedSet {
+		spaces = []store.Space{store.Imports} // sorted sets come and go by the thousand, and have nothing else
+	} else {
+		tx.Delete(b.Key(store.BoardStates))
+		for _, pair := range b.livePairs(tx) {
+			tx.Delete(pair.Key)
+		}
 	}
-	if imports := b.Key(store.Imports); !b.SortedSet || len(tx.Scan(imports, imports.PrefixEnd(), 1)) > 0 {
-		b.discard(tx, store.Imports)
+	for _, space := range spaces {
+		if hasKeys(tx, b.Key(space)) {
+			discard(tx, b.Key(space))
+		}
 	}
 	*b = Board{ID: b.ID, Incarnation: b.Incarnation}
 }
 
-func (b *Board) discard(tx store.Tx, space store.Space) {
-	tx.Discard(b.Key(space), b.Key(space).PrefixEnd())
+func hasKeys(r store.Reader, prefix store.Key) bool {
+	return len(r.Scan(prefix, prefix.PrefixEnd(), 1)) > 0
 }
+
+func discard(tx store.Tx, prefix store.Key) { tx.Discard(prefix, prefix.PrefixEnd()) }
 
 // Exists reports whether b is stored and has not expired at now, in Unix nanoseconds.
 func (b *Board) Exists(now int64) bool {
@@ -164,7 +184,7 @@ func (b *Board) Key(space store.Space) store.Key { return space.Key().Uint(b.Inc
 // Table names one of b's tables. The partition is empty on a board without partitions.
 func (b *Board) Table(partition string) store.TableRef {
 	return store.TableRef{
-		TableID: store.TableID{Board: b.Incarnation, Partition: partition},
+		TableID: store.TableID{Board: b.Incarnation, Period: b.tables, Partition: partition},
 		Dense:   b.Ranking == board.Dense,
 		Hot:     b.Hot,
 	}

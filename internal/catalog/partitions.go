@@ -5,17 +5,19 @@ import (
 	"github.com/laurel/laurel/internal/store"
 )
 
-// Two indexes go with a partitioned board. The partition list holds exactly the
+// Two indexes go with each period of a partitioned board. The partition list holds exactly the
 // partitions that have entries. Placements lead from a member to their
 // partitions; every entry has one, but a placement may outlive its entry after
 // a wipe, so the table has the last word.
 
 var present = []byte{1}
 
+func (b *Board) periodKey(space store.Space) store.Key { return b.Key(space).Part([]byte(b.Period.ID)) }
+
 // ListPartitions returns the first partitions with entries that sort after the given one.
 func (b *Board) ListPartitions(r store.Reader, after string, limit int) []string {
-	prefix := b.Key(store.Partitions)
-	pairs := r.Scan(b.Key(store.Partitions).Text(after).Next(), prefix.PrefixEnd(), limit)
+	prefix := b.periodKey(store.Partitions)
+	pairs := r.Scan(b.periodKey(store.Partitions).Text(after).Next(), prefix.PrefixEnd(), limit)
 	partitions := make([]string, len(pairs))
 	for i, pair := range pairs {
 		partitions[i] = string(pair.Key[len(prefix):])
@@ -36,17 +38,17 @@ func (b *Board) Tables(r store.Reader, limit int) []string {
 
 // AddPartition records that a partition has gained its first entry.
 func (b *Board) AddPartition(tx store.Tx, partition string) {
-	tx.Put(b.Key(store.Partitions).Text(partition), present)
+	tx.Put(b.periodKey(store.Partitions).Text(partition), present)
 }
 
 // RemovePartition records that a partition has lost its last entry.
 func (b *Board) RemovePartition(tx store.Tx, partition string) {
-	tx.Delete(b.Key(store.Partitions).Text(partition))
+	tx.Delete(b.periodKey(store.Partitions).Text(partition))
 }
 
 // Under exclusive, the partition is the placement's value, so that one read finds it.
 func (b *Board) placement(member []byte, partition string) (store.Key, []byte) {
-	key := b.Key(store.Placements).Part(member)
+	key := b.periodKey(store.Placements).Part(member)
 	if b.Partitions == board.Exclusive {
 		return key, []byte(partition)
 	}

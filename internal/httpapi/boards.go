@@ -53,7 +53,7 @@ func listPartitions(r *request) error {
 	if err != nil {
 		return err
 	}
-	partitions, next, err := r.service.Partitions(r.ctx, r.caller, r.board(), string(r.query.bytes("cursor")), limit)
+	partitions, next, err := r.service.Partitions(r.ctx, r.caller, service.Address{Board: r.board()}, string(r.query.bytes("cursor")), limit)
 	items := make([]object, len(partitions))
 	for i, p := range partitions {
 		items[i] = object{"id": p.ID, "total": p.Total}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/sortedset"
@@ -23,12 +24,13 @@ const (
 type Bulk struct {
 	Store    store.Store
 	Prefixes []string
+	Archives *archive.Cache
 	// Now returns the time in Unix nanoseconds.
 	Now func() int64
 }
 
 func (b *Bulk) keys(r store.Reader, tx store.Tx) *Keys {
-	k := &Keys{Prefixes: b.Prefixes}
+	k := &Keys{Prefixes: b.Prefixes, Archives: b.Archives}
 	k.Begin(r, tx, b.Now(), 0)
 	return k
 }
@@ -152,10 +154,10 @@ func (j *build) run(ctx context.Context) (int, error) {
 // readSources copies the sources at one moment, or returns ErrBusy if a key changed hands around it.
 func (j *build) readSources(ctx context.Context) ([]*sortedset.Set, error) {
 	rows := make(map[store.TableID][]byte)
-	var tables []store.TableID
+	var tables []entry
 	for _, e := range j.plan.sources {
 		if _, listed := rows[e.table()]; e.board.Rules != nil && !listed {
-			tables, rows[e.table()] = append(tables, e.table()), nil
+			tables, rows[e.table()] = append(tables, e), nil
 		}
 	}
 	check := func(r store.Reader) error { return j.keys(r, nil).checkUnmoved(j.Sources, j.plan.sources, j.Target) }
@@ -170,7 +172,10 @@ func (j *build) readSources(ctx context.Context) ([]*sortedset.Set, error) {
 }
 
 func (e *entry) table() store.TableID {
-	return store.TableID{Board: e.board.Incarnation, Partition: e.partition}
+	if e.board.Rules == nil {
+		return store.TableID{}
+	}
+	return e.board.Table(e.partition).TableID
 }
 
 // checkUnmoved returns ErrBusy unless each key, the held one aside, still leads where it did.
@@ -180,7 +185,7 @@ func (k *Keys) checkUnmoved(keys [][]byte, entries []entry, held []byte) error {
 			continue
 		}
 		e, err := k.find(key)
-		if err == nil && e.table() != entries[i].table() {
+		if err == nil && (e.table() != entries[i].table() || e.archive != entries[i].archive) {
 			err = ErrBusy
 		}
 		if err != nil {
@@ -191,7 +196,15 @@ func (k *Keys) checkUnmoved(keys [][]byte, entries []entry, held []byte) error {
 }
 
 // eachRun passes the rows of tables at one moment, after which check has passed.
-func (b *Bulk) eachRun(ctx context.Context, tables []store.TableID, check func(store.Reader) error, visit func(store.TableID, []byte)) error {
+func (b *Bulk) eachRun(ctx context.Context, entries []entry, check func(store.Reader) error, visit func(store.TableID, []byte)) error {
+	var tables []store.TableID
+	for _, e := range entries {
+		if e.archive.Serial == 0 {
+			tables = append(tables, e.table())
+		} else if err := b.eachArchivedRun(ctx, &e, visit); err != nil {
+			return err
+		}
+	}
 	if len(tables) == 0 {
 		return b.Store.View(ctx, check)
 	}
@@ -206,4 +219,20 @@ func (b *Bulk) eachRun(ctx context.Context, tables []store.TableID, check func(s
 		})
 	}
 	return errors.Join(err, snapshot.Close())
+}
+
+func (b *Bulk) eachArchivedRun(ctx context.Context, e *entry, visit func(store.TableID, []byte)) error {
+	var page store.Page
+	for span := (store.Span{Limit: stepRows}); span.Offset == 0 || span.Offset < page.Total; span.Offset += stepRows {
+		err := b.Store.View(ctx, func(r store.Reader) error {
+			k := b.keys(r, nil)
+			k.tableOf(e).Read(span, store.EarlierRows, &page)
+			return k.End()
+		})
+		if err != nil {
+			return err
+		}
+		visit(e.table(), page.Rows)
+	}
+	return nil
 }

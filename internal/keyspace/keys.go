@@ -8,8 +8,10 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/moment"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/profile"
 	"github.com/laurel/laurel/internal/sortedset"
@@ -40,7 +42,10 @@ const (
 type Keys struct {
 	// Prefixes are cut from a key to leave a player's id.
 	Prefixes []string
+	// Archives serves the boards whose present standings are final.
+	Archives *archive.Cache
 
+	finder moment.Finder
 	r      store.Reader
 	tx     store.Tx
 	now    int64
@@ -71,13 +76,16 @@ func CheckPrefixes(prefixes []string) error {
 // nanoseconds. The run may copy, combine or scan budget rows and keys.
 func (k *Keys) Begin(r store.Reader, tx store.Tx, now int64, budget int) {
 	k.r, k.tx, k.now, k.budget, k.opened = r, tx, now, budget, k.opened[:0]
+	k.finder = moment.Finder{Reader: r, Cache: k.Archives}
 	k.set.Writer.Tx, k.set.Writer.Now = tx, now
 }
 
-// End lets go of what the run held.
-func (k *Keys) End() {
+// End lets go of what the run held. After an error the run's answers do not count.
+func (k *Keys) End() error {
+	err := k.finder.Err()
 	k.Begin(nil, nil, 0, 0)
 	k.set.Close()
+	return err
 }
 
 // Now returns the time of the run in Unix milliseconds.
@@ -96,6 +104,8 @@ type entry struct {
 	// board, unless it exists, has no Rules and the key as its ID.
 	board     catalog.Board
 	partition string
+	// archive is where the table lies if it has been closed.
+	archive archive.ID
 	// profile is that of the player whom the key names, unless a board has the key.
 	profile profile.Profile
 	prefix  string
@@ -112,8 +122,11 @@ func (k *Keys) find(key []byte) (e entry, err error) {
 	}
 	e.board, e.partition, err = k.resolver.Resolve(k.r, key)
 	switch {
-	case err != nil || e.board.Successor == 0 && e.board.Exists(k.now):
+	case err != nil:
 		return e, err
+	case e.board.Successor == 0 && e.board.Exists(k.now):
+		k.locate(&e)
+		return e, nil
 	case e.board.Successor != 0:
 		return e, ErrBusy
 	case e.board.Rules != nil && k.tx != nil:
@@ -122,6 +135,20 @@ func (k *Keys) find(key []byte) (e entry, err error) {
 	e.board = catalog.Board{ID: e.board.ID}
 	k.findProfile(&e)
 	return e, nil
+}
+
+// locate points an entry's board at its present standings.
+func (k *Keys) locate(e *entry) {
+	if b := &e.board; b.Timed || b.Window != nil || e.partition != "" {
+		b.Enter(k.r, k.now)
+		m := k.finder.In(b, b.Period)
+		k.finder.Narrow(&m, e.partition)
+		e.archive = m.Archive
+	}
+}
+
+func (k *Keys) tableOf(e *entry) store.Table {
+	return k.finder.Table(&moment.Moment{Board: e.board, Archive: e.archive}, e.partition)
 }
 
 func (k *Keys) findProfile(e *entry) {
@@ -175,7 +202,9 @@ func (k *Keys) open(key []byte, set *sortedset.Set) (entry, error) {
 	}
 	if err == nil {
 		set.Writer.Board = e.board
-		set.Open(k.r, e.partition)
+		if set.Open(k.r, e.partition); e.archive.Serial != 0 {
+			set.ReadFrom(k.tableOf(&e))
+		}
 	}
 	return e, err
 }
@@ -185,7 +214,7 @@ func (k *Keys) typeOf(e *entry) Type {
 	switch {
 	case e.hash:
 		return Hash
-	case e.board.Rules == nil, e.defined() && k.r.Table(e.board.Table(e.partition)).Len() == 0:
+	case e.board.Rules == nil, e.defined() && k.tableOf(e).Len() == 0:
 		return None
 	}
 	return SortedSet

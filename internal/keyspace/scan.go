@@ -106,7 +106,7 @@ func (b *Bulk) ScanMembers(ctx context.Context, key []byte, scan *Scan) (rows so
 	}
 	p := newPage(scan)
 	check := func(r store.Reader) error { return b.keys(r, nil).checkUnmoved([][]byte{key}, []entry{e}, nil) }
-	err = b.eachRun(ctx, []store.TableID{e.table()}, check, func(_ store.TableID, run []byte) { p.offerRows(run) })
+	err = b.eachRun(ctx, []entry{e}, check, func(_ store.TableID, run []byte) { p.offerRows(run) })
 	rows.Bytes, next = p.finish()
 	rows.Count = p.total
 	return rows, next, err

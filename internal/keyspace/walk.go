@@ -97,7 +97,9 @@ func boardsByID(start string) step {
 	return func(k *Keys, after string) (keys, ids []string, err error) {
 		boards, err := catalog.ListPrefixed(k.r, start, after, walkStep)
 		for _, b := range boards {
-			if ids = append(ids, b.ID); b.Exists(k.now) && b.RedisKey == "" && k.typeOf(&entry{board: b}) != None {
+			e := entry{board: b}
+			k.locate(&e)
+			if ids = append(ids, b.ID); b.Exists(k.now) && b.RedisKey == "" && k.typeOf(&e) != None {
 				keys = append(keys, b.ID)
 			}
 		}
@@ -108,12 +110,15 @@ func boardsByID(start string) step {
 func mappedTables(id string) step {
 	return func(k *Keys, after string) (keys, ids []string, err error) {
 		b, err := catalog.Lookup(k.r, id)
-		switch {
-		case b.Rules == nil:
-		case b.Partitioned():
+		if b.Rules == nil {
+			return nil, nil, err
+		}
+		b.Enter(k.r, k.now)
+		e := entry{board: b}
+		if k.locate(&e); b.Partitioned() {
 			ids = b.ListPartitions(k.r, after, walkStep)
-		default:
-			ids = b.Tables(k.r, 1)
+		} else if k.typeOf(&e) != None {
+			ids = []string{""}
 		}
 		for _, partition := range ids {
 			keys = append(keys, b.RedisName(partition))

@@ -46,5 +46,15 @@ const (
 	UnreadTime  = time.Minute
 )
 
+// Bounds of timed features.
+const (
+	RewardRules = 100
+	GrantBytes  = 2 << 10
+	History     = 1_000 // submissions kept for a member
+	WindowSteps = 1_000
+	Webhooks    = 100
+	URLBytes    = 2 << 10
+)
+
 // ClockSkew is how far ahead of the server's clock a submission may be dated.
 const ClockSkew = 5 * time.Minute

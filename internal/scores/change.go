@@ -6,19 +6,33 @@ import (
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/webhook"
 )
 
 // This file is the one change path: no row enters or leaves a table elsewhere.
+// Those who remove rows first ask the board's CheckOpen.
 
 // put stores next in place of old, which may be nil.
 func (w *Writer) put(partition string, table store.TableTx, old, next row.Row) {
-	if old == nil && w.Board.Partitioned() {
-		if table.Len() == 0 {
-			w.Board.AddPartition(w.Tx, partition)
-		}
-		w.Board.Place(w.Tx, next.Member(), partition)
+	webhook.WillChange(w.Tx, &w.Board, partition, w.Now)
+	if old == nil && (w.Board.Partitioned() || w.Board.Timed) {
+		w.list(partition, table, next.Member())
 	}
 	table.Put(next)
+}
+
+// list enters a newcomer in the board's indexes.
+func (w *Writer) list(partition string, table store.Table, member []byte) {
+	first := table.Len() == 0
+	if first && w.Board.Timed {
+		w.Board.MarkLive(w.Tx)
+	}
+	if w.Board.Partitioned() {
+		if first {
+			w.Board.AddPartition(w.Tx, partition)
+		}
+		w.Board.Place(w.Tx, member, partition)
+	}
 }
 
 // Remove takes a member, as board.Rules.Member returns it, out of a partition
@@ -29,7 +43,11 @@ func (w *Writer) Remove(partition string, member []byte) bool {
 	if table.Get(member) == nil {
 		return false
 	}
+	webhook.WillChange(w.Tx, &w.Board, partition, w.Now)
 	table.Delete(member)
+	for _, hidden := range w.hiddenTables() {
+		w.Tx.Edit(hidden.Table(partition)).Delete(member)
+	}
 	if w.Board.Partitioned() {
 		w.Board.Unplace(w.Tx, member, partition)
 	}
@@ -47,6 +65,9 @@ func (w *Writer) Wipe(partition string) {
 }
 
 func (w *Writer) emptied(partition string) {
+	for _, hidden := range w.hiddenTables() {
+		w.Tx.Edit(hidden.Table(partition)).Clear()
+	}
 	switch {
 	case w.Board.Partitioned():
 		w.Board.RemovePartition(w.Tx, partition)
@@ -55,15 +76,12 @@ func (w *Writer) emptied(partition string) {
 	}
 }
 
-// Forget removes the placements of rows that were wiped from a partition,
-// except for members who have since come back or moved on.
-func (w *Writer) Forget(partition string, rows []byte) {
-	table := w.Tx.Table(w.Board.Table(partition))
-	for r := range row.All(rows) {
-		moved := w.Board.Partitions == board.Exclusive && w.Board.Placement(w.Tx, r.Member()) != partition
-		if table.Get(r.Member()) == nil && !moved {
-			w.Board.Unplace(w.Tx, r.Member(), partition)
-		}
+// Forget removes the placement of a member whose row went without Remove,
+// unless the member has since come back or moved on.
+func (w *Writer) Forget(partition string, member []byte) {
+	moved := w.Board.Partitions == board.Exclusive && w.Board.Placement(w.Tx, member) != partition
+	if w.Tx.Table(w.Board.Table(partition)).Get(member) == nil && !moved {
+		w.Board.Unplace(w.Tx, member, partition)
 	}
 }
 
@@ -84,11 +102,16 @@ func (w *Writer) makeRoom(partition string, table store.TableTx, newcomer row.Ro
 	return true
 }
 
-// Trim drops the rows of every table beyond the number that the board keeps.
+// Trim drops the rows of every open table beyond the number that the board keeps.
 func (w *Writer) Trim() {
-	for _, partition := range w.Board.Tables(w.Tx, store.MaxSpan) {
-		if rows := w.Tx.Table(w.Board.Table(partition)).Len(); rows > w.Board.Keep {
-			w.RemoveRange(partition, w.Board.Keep, rows)
+	present := w.Board
+	for _, p := range append(present.OpenPeriods(w.Tx), present.Period) {
+		w.Board = present.In(p)
+		for _, partition := range w.Board.Tables(w.Tx, store.MaxSpan) {
+			rows := w.Tx.Table(w.Board.Table(partition)).Len()
+			if rows > w.Board.Keep && w.Board.CheckOpen(w.Tx, partition, w.Now) == nil {
+				w.RemoveRange(partition, w.Board.Keep, rows)
+			}
 		}
 	}
 }
@@ -109,6 +132,7 @@ func (w *Writer) RemoveRange(partition string, from, to int) {
 	}
 	// Few rows stay and no index lists the others: start afresh.
 	kept := append(read(0, from), read(to, table.Len())...)
+	webhook.WillChange(w.Tx, &w.Board, partition, w.Now)
 	table.Clear()
 	for r := range row.All(kept) {
 		w.put(partition, table, nil, r)

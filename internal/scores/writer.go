@@ -7,7 +7,9 @@ import (
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/history"
 	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -51,6 +53,9 @@ func (w *Writer) Submit(s *board.Submission) (Result, error) {
 	if err := w.Board.Parse(s, w.Now, &update); err != nil {
 		return Result{}, err
 	}
+	if err := w.enter(update.At); err != nil {
+		return Result{}, err
+	}
 	member := w.Board.Member(w.memberSpace[:0], s.Member)
 	partition, found, err := w.Board.Locate(w.Tx, member, s.Partition)
 	if !found {
@@ -78,16 +83,54 @@ func (w *Writer) Submit(s *board.Submission) (Result, error) {
 	return result, err
 }
 
-// Apply applies a checked update to a member, as board.Rules.Member returns it, in a checked partition.
+// enter points the board at the period of a submission that is dated at.
+func (w *Writer) enter(at int64) error {
+	if !w.Board.Timed {
+		return nil
+	}
+	if at == board.NoTime {
+		w.Board.Enter(w.Tx, w.Now)
+		return nil
+	}
+	p, within := w.Board.PeriodAt(at)
+	switch w.Board = w.Board.In(p); {
+	case within:
+		return nil
+	case at < p.Start:
+		return w.Board.NotBegun()
+	}
+	return problem.New(problem.PeriodClosed, "board %q takes no scores from after %s", w.Board.ID, w.Board.ClosesAt)
+}
+
+// Apply applies a checked update to a member, as board.Rules.Member returns it,
+// in a checked partition of the period that the board points at.
 func (w *Writer) Apply(partition string, member []byte, update *board.Update) (Result, error) {
+	if w.Board.Timed && update.At == board.NoTime && w.Board.Present(w.Now) < w.Board.Period.Start {
+		return Result{}, w.Board.NotBegun()
+	}
+	if err := w.Board.CheckOpen(w.Tx, partition, w.Now); err != nil {
+		return Result{}, err
+	}
+	arrival := w.Tx.Stamp(w.Now)
+	result, err := w.apply(partition, member, update, arrival)
+	if err == nil && w.Board.History > 0 {
+		history.Record(w.Tx, &w.Board, partition, member, update, update.Time(arrival), string(result.Outcome))
+	}
+	return result, err
+}
+
+func (w *Writer) apply(partition string, member []byte, update *board.Update, arrival int64) (Result, error) {
 	var entry board.Entry
 	from, old := w.current(partition, member)
 	if old != nil {
 		w.Board.Decode(old, &entry)
 	}
-	effect, err := w.Board.Apply(&entry, old != nil, update, w.Tx.Stamp(w.Now))
+	effect, err := w.Board.Apply(&entry, old != nil, update, arrival)
 	if err != nil {
 		return Result{}, err
+	}
+	if w.Board.Window != nil {
+		return w.contribute(from, partition, member, old, update, update.Time(arrival))
 	}
 	if from != partition {
 		w.Remove(from, member)
@@ -111,12 +154,13 @@ func (w *Writer) Apply(partition string, member []byte, update *board.Update) (R
 }
 
 // current returns the row that a submission to partition builds on, and where it stands.
+// An entry in a closed partition stays there, and its member starts afresh.
 func (w *Writer) current(partition string, member []byte) (string, row.Row) {
 	r := w.Tx.Table(w.Board.Table(partition)).Get(member)
 	if r != nil || w.Board.Partitions != board.Exclusive {
 		return partition, r
 	}
-	if other := w.Board.Placement(w.Tx, member); other != "" {
+	if other := w.Board.Placement(w.Tx, member); other != "" && w.Board.CheckOpen(w.Tx, other, w.Now) == nil {
 		if r = w.Tx.Table(w.Board.Table(other)).Get(member); r != nil {
 			return other, r
 		}

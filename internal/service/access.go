@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 
@@ -41,4 +42,20 @@ func (s *Service) readable(r store.Reader, c Caller, boardID string) (catalog.Bo
 		return catalog.Board{}, errNoKey
 	}
 	return b, err
+}
+
+// administer runs a transaction that is about the server, not one board.
+func (s *Service) administer(ctx context.Context, c Caller, write func(store.Tx) error) error {
+	if err := c.requireKey(); err != nil {
+		return err
+	}
+	return s.store.Update(ctx, write)
+}
+
+// oversee is administer for a view.
+func (s *Service) oversee(ctx context.Context, c Caller, read func(store.Reader) error) error {
+	if err := c.requireKey(); err != nil {
+		return err
+	}
+	return s.store.View(ctx, read)
 }

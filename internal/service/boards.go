@@ -67,32 +67,6 @@ func compile(id string, definition []byte) (*board.Rules, error) {
 	return board.Compile(def)
 }
 
-// define gives w.Board, which need not exist, new rules.
-func define(w *scores.Writer, rules *board.Rules, opts PutOptions) error {
-	b := &w.Board
-	if err := b.CheckIdle(); err != nil {
-		return err
-	}
-	trim := false
-	switch {
-	case !b.Exists(w.Now):
-		if b.Rules != nil {
-			b.Delete(w.Tx)
-		}
-		*b = catalog.New(w.Tx, b.ID, rules, w.Now)
-	case len(b.Tables(w.Tx, 1)) > 0:
-		if err := b.CheckChange(rules, opts.Force); err != nil {
-			return err
-		}
-		trim = b.TightensKeep(rules) && !opts.DryRun
-	}
-	b.Rules, b.ExpiresAt = rules, 0
-	if trim {
-		w.Trim()
-	}
-	return b.Save(w.Tx)
-}
-
 // Board returns a board's definition.
 func (s *Service) Board(ctx context.Context, c Caller, id string) (def board.Definition, err error) {
 	err = s.inspect(ctx, c, id, func(_ store.Reader, b *catalog.Board) error {
@@ -126,7 +100,7 @@ func (s *Service) Boards(ctx context.Context, c Caller, after string, pageSize i
 
 func checkListing(after string, pageSize int) error {
 	if after != "" && board.CheckID("cursor", after) != nil {
-		return problem.New(problem.Invalid, "cursor is not one that this server gave: pass next as it came")
+		return errBadCursor
 	}
 	return checkRange("limit", pageSize, 1, limit.PageRows)
 }
@@ -134,7 +108,7 @@ func checkListing(after string, pageSize int) error {
 // DeleteBoard removes a board and all its data.
 func (s *Service) DeleteBoard(ctx context.Context, c Caller, id string) error {
 	return s.edit(ctx, c, id, func(w *scores.Writer) error {
-		w.Board.Delete(w.Tx)
+		drop(w)
 		return nil
 	})
 }

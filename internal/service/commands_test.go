@@ -22,11 +22,6 @@ var commands = map[string]func(*world, call) (string, error){
 		w.start()
 		return "", nil
 	},
-	"wait": func(w *world, c call) (string, error) {
-		d, err := time.ParseDuration(c.words[0])
-		w.clock.Add(int64(d))
-		return "", cmp.Or(err, w.Tidy(w.t.Context()))
-	},
 
 	"define": func(w *world, c call) (string, error) {
 		opts := service.PutOptions{Force: c.options["force"] != "", DryRun: c.options["dry_run"] != ""}
@@ -46,8 +41,10 @@ var commands = map[string]func(*world, call) (string, error){
 		return joined(defs, func(d board.Definition) string { return d.ID }) + optional(" next ", next), err
 	},
 	"partitions": func(w *world, c call) (string, error) {
-		all, next, err := w.Partitions(w.t.Context(), c.caller, c.words[0], c.options["after"], c.number("limit", 100))
-		return joined(all, func(p service.Partition) string { return fmt.Sprint(p.ID, " ", p.Total) }) + optional(" next ", next), err
+		all, next, err := w.Partitions(w.t.Context(), c.caller, c.address(), c.options["after"], c.number("limit", 100))
+		return joined(all, func(p service.Partition) string {
+			return fmt.Sprint(p.ID, " ", p.Total, map[bool]string{true: " closed"}[p.Closed])
+		}) + optional(" next ", next), err
 	},
 	"wipe": func(w *world, c call) (string, error) {
 		return "", w.WipePartition(w.t.Context(), c.caller, c.address())
@@ -182,6 +179,12 @@ func (c call) show(l *standings.Listing) string {
 			text += " " + time.Unix(0, entry.At).UTC().Format(time.RFC3339)
 		case "partition":
 			text += " " + l.Partition
+		case "period":
+			text += " " + l.Period
+		case "movement":
+			if e.Was > 0 {
+				text += fmt.Sprintf(" %+d", e.Was-e.Rank)
+			}
 		case "percent":
 			text += fmt.Sprintf(" %v%%", l.TopPercent)
 		}

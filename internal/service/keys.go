@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/laurel/laurel/internal/keyspace"
@@ -26,10 +27,13 @@ func (s *Service) OpenKeys(c Caller, prefixes []string, run func() error) (*KeyS
 	if err := c.requireKey(); err != nil {
 		return nil, err
 	}
-	k := &KeySession{Keys: keyspace.Keys{Prefixes: prefixes}, Bulk: keyspace.Bulk{Store: s.store, Prefixes: prefixes, Now: s.now}}
-	runOn := func(r store.Reader, tx store.Tx) error {
+	k := &KeySession{
+		Keys: keyspace.Keys{Prefixes: prefixes, Archives: s.archives},
+		Bulk: keyspace.Bulk{Store: s.store, Prefixes: prefixes, Archives: s.archives, Now: s.now},
+	}
+	runOn := func(r store.Reader, tx store.Tx) (err error) {
 		k.Keys.Begin(r, tx, s.now(), k.budget)
-		defer k.Keys.End()
+		defer func() { err = cmp.Or(k.Keys.End(), err) }()
 		return run()
 	}
 	k.read = func(r store.Reader) error { return runOn(r, nil) }

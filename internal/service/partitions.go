@@ -1,9 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/moment"
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/schedule"
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -12,24 +16,33 @@ import (
 type Partition struct {
 	ID    string
 	Total int
+	// Closed says that its standings are final.
+	Closed bool
 }
 
-// Partitions returns up to pageSize partitions in order of id, starting after
-// the given one. If there are more, next is the id to continue after.
-func (s *Service) Partitions(ctx context.Context, c Caller, boardID, after string, pageSize int) (partitions []Partition, next string, err error) {
-	err = s.inspect(ctx, c, boardID, func(r store.Reader, b *catalog.Board) error {
-		if err := checkListing(after, pageSize); err != nil {
+// Partitions returns up to pageSize of the partitions at an address, in order of
+// id, starting after the given one. If there are more, next is the id to continue after.
+func (s *Service) Partitions(ctx context.Context, c Caller, at Address, after string, pageSize int) (partitions []Partition, next string, err error) {
+	err = s.inspect(ctx, c, at.Board, func(r store.Reader, b *catalog.Board) error {
+		finder := moment.Finder{Reader: r, Cache: s.archives}
+		m, err := finder.Find(b, at.Period, at.Snapshot)
+		if err = cmp.Or(checkListing(after, pageSize), err); err != nil {
 			return err
 		}
-		ids := b.ListPartitions(r, after, pageSize+1)
+		ids := finder.Partitions(&m, after, pageSize+1)
 		partitions, next = make([]Partition, 0, len(ids)), ""
 		if len(ids) > pageSize {
 			ids, next = ids[:pageSize], ids[pageSize-1]
 		}
 		for _, id := range ids {
-			partitions = append(partitions, Partition{ID: id, Total: r.Table(b.Table(id)).Len()})
+			one := m
+			total := finder.Table(&one, id).Len()
+			closed := !m.Snapshot && m.Board.CheckOpen(r, id, s.now()) != nil
+			if total > 0 {
+				partitions = append(partitions, Partition{ID: id, Total: total, Closed: closed})
+			}
 		}
-		return nil
+		return finder.Err()
 	})
 	return partitions, next, err
 }
@@ -37,9 +50,11 @@ func (s *Service) Partitions(ctx context.Context, c Caller, boardID, after strin
 // WipePartition removes all of a partition's entries at once. Wiping an empty one does nothing.
 func (s *Service) WipePartition(ctx context.Context, c Caller, at Address) error {
 	var table store.TableID
-	err := s.inspect(ctx, c, at.Board, func(_ store.Reader, b *catalog.Board) error {
-		table = b.Table(at.Partition).TableID
-		return b.CheckPartition(at.Partition)
+	var period schedule.Period
+	err := s.inspect(ctx, c, at.Board, func(r store.Reader, b *catalog.Board) error {
+		err := cmp.Or(b.CheckPartition(at.Partition), turnTo(r, b, at.Period))
+		table, period = b.Table(at.Partition).TableID, b.Period
+		return err
 	})
 	if err != nil {
 		return err
@@ -51,20 +66,29 @@ func (s *Service) WipePartition(ctx context.Context, c Caller, at Address) error
 	defer wiped.Close()
 
 	// A board that has been replaced meanwhile has lost the partition already.
-	onSameBoard := func(change func(*scores.Writer)) error {
+	whileOpen := func(change func(*scores.Writer)) error {
 		return s.edit(ctx, c, at.Board, func(w *scores.Writer) error {
-			if w.Board.Incarnation == table.Board && w.Board.Partitioned() {
+			if w.Board.Incarnation != table.Board {
+				return nil
+			}
+			w.Board = w.Board.In(period)
+			err := w.Board.CheckOpen(w.Tx, at.Partition, w.Now)
+			if err == nil {
 				change(w)
 			}
-			return nil
+			return err
 		})
 	}
-	if err := onSameBoard(func(w *scores.Writer) { w.Wipe(at.Partition) }); err != nil {
+	if err := whileOpen(func(w *scores.Writer) { w.Wipe(at.Partition) }); err != nil {
 		return err
 	}
 	// The index is tidied in steps, so that a large partition does not hold up other writes.
 	err = wiped.Rows(ctx, func(_ store.TableID, rows []byte) error {
-		return onSameBoard(func(w *scores.Writer) { w.Forget(at.Partition, rows) })
+		return whileOpen(func(w *scores.Writer) {
+			for r := range row.All(rows) {
+				w.Forget(at.Partition, r.Member())
+			}
+		})
 	})
 	if err != nil {
 		s.log.Warn("a wiped partition left unused index entries", "board", at.Board, "partition", at.Partition, "error", err)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/moment"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/standings"
 	"github.com/laurel/laurel/internal/store"
@@ -16,44 +17,63 @@ import (
 type Address struct {
 	Board     string
 	Partition string
+	// Period is current (or empty), previous or an id. Snapshot is an id, or empty.
+	Period, Snapshot string
+	// Compare names the standings that movement is measured from; see moment.Finder.Baseline.
+	Compare string
 }
 
-// readTable runs read on the table at an address, with out reset for it.
-func (s *Service) readTable(ctx context.Context, c Caller, at Address, out *standings.Listing, read func(store.Table) error) error {
+// readStandings runs read on the table at an address, with out reset for it.
+// With an id, the read is about that member, who must have an entry.
+func (s *Service) readStandings(ctx context.Context, c Caller, at Address, id []byte, out *standings.Listing, read func(store.Table) error) error {
 	return s.store.View(ctx, func(r store.Reader) error {
 		b, err := s.readable(r, c, at.Board)
 		if err != nil {
 			return err
 		}
-		if err := b.CheckPartition(at.Partition); err != nil {
+		finder := moment.Finder{Reader: r, Cache: s.archives}
+		m, err := finder.Find(&b, at.Period, at.Snapshot)
+		if err != nil {
 			return err
 		}
-		out.Reset(b.Rules, at.Partition)
-		out.HideMeta = c.Anonymous()
-		return read(r.Table(b.Table(at.Partition)))
+		out.Reset(b.Rules, "")
+		partition, found := at.Partition, true
+		if id == nil {
+			err = b.CheckPartition(partition)
+		} else {
+			partition, found, err = m.Board.Locate(r, out.StoredMember(id), partition)
+		}
+		if err != nil {
+			return err
+		}
+
+		table := finder.Table(&m, partition)
+		out.Reset(m.Board.Rules, partition)
+		out.Period, out.HideMeta = b.PeriodName(m.Board.Period.ID), c.Anonymous()
+		if found {
+			err = read(table)
+		}
+		if err == nil && id != nil && len(out.Entries) == 0 {
+			err = notRanked(at, id)
+		}
+		base, compared, baseErr := finder.Baseline(&b, &m, at.Compare)
+		if compared && len(out.Entries) > 0 {
+			out.Compare(finder.Table(&base, partition))
+		}
+		return cmp.Or(finder.Err(), baseErr, err)
 	})
 }
 
-// readMember is readTable for a read about one member, who must have an entry.
+func (s *Service) readTable(ctx context.Context, c Caller, at Address, out *standings.Listing, read func(store.Table) error) error {
+	return s.readStandings(ctx, c, at, nil, out, read)
+}
+
 func (s *Service) readMember(ctx context.Context, c Caller, at Address, id []byte, out *standings.Listing, read func(store.Table, []byte)) error {
-	return s.store.View(ctx, func(r store.Reader) error {
-		b, err := s.readable(r, c, at.Board)
-		if err = cmp.Or(err, board.CheckID("member", id)); err != nil {
-			return err
-		}
-		out.Reset(b.Rules, at.Partition)
-		out.HideMeta = c.Anonymous()
-		member := out.StoredMember(id)
-		partition, found, err := b.Locate(r, member, at.Partition)
-		if err != nil {
-			return err
-		}
-		if out.Partition = partition; found {
-			read(r.Table(b.Table(partition)), member)
-		}
-		if len(out.Entries) == 0 {
-			return notRanked(at, id)
-		}
+	if err := board.CheckID("member", id); err != nil {
+		return err
+	}
+	return s.readStandings(ctx, c, at, id, out, func(t store.Table) error {
+		read(t, out.StoredMember(id))
 		return nil
 	})
 }

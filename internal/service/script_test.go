@@ -57,6 +57,8 @@ type world struct {
 	clock atomic.Int64
 	// next and prev are the cursors of the latest page.
 	next, prev string
+	// received holds the webhook messages that a script has not yet looked at.
+	received chan string
 }
 
 func newWorld(t *testing.T, kind teststore.Kind) *world {
@@ -135,6 +137,9 @@ func (w *world) run(line string) (string, error) {
 	}
 	command := commands[c.words[0]]
 	if command == nil {
+		command = timeCommands[c.words[0]]
+	}
+	if command == nil {
 		w.t.Fatalf("unknown command %q", c.words[0])
 	}
 	c.words = c.words[1:]
@@ -146,7 +151,10 @@ func (w *world) run(line string) (string, error) {
 }
 
 func (c call) address() service.Address {
-	return service.Address{Board: c.words[0], Partition: c.options["partition"]}
+	return service.Address{
+		Board: c.words[0], Partition: c.options["partition"],
+		Period: c.options["period"], Snapshot: c.options["snapshot"], Compare: c.options["compare"],
+	}
 }
 
 func (c call) number(name string, fallback int) int {

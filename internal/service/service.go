@@ -12,7 +12,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/store"
@@ -24,6 +26,9 @@ const (
 	MinRequestTTL     = time.Minute
 	MaxRequestTTL     = 30 * 24 * time.Hour
 )
+
+// archiveCacheBytes holds the archive of a million members whole. It fills only as archives are read.
+const archiveCacheBytes = 96 << 20
 
 // Options configures a Service. Only AdminKey is needed.
 type Options struct {
@@ -40,6 +45,8 @@ type Service struct {
 	requestTTL   time.Duration
 	clock        func() time.Time
 	log          *slog.Logger
+	archives     *archive.Cache
+	jobs         *jobs.Runner
 }
 
 // New returns a service on a store, which the caller closes.
@@ -60,6 +67,8 @@ func New(st store.Store, opts Options) (*Service, error) {
 	if s.log == nil {
 		s.log = slog.Default()
 	}
+	s.archives = archive.NewCache(archiveCacheBytes)
+	s.jobs = jobs.NewRunner(st, s.now, s.log, jobHandlers(s.archives))
 	switch {
 	case opts.AdminKey == "":
 		return nil, problem.New(problem.Invalid, "the admin key is empty")
@@ -82,11 +91,12 @@ func (s *Service) Check(ctx context.Context, c Caller, repair bool) (store.Repor
 	return s.store.Check(ctx, repair)
 }
 
-// Housekeep reclaims what has expired, now and then, until ctx ends. Any number of nodes may run it.
+// Housekeep does timed work and reclaims what has expired, until ctx ends. Any number of nodes may run it.
 func (s *Service) Housekeep(ctx context.Context) {
 	var chores sync.WaitGroup
 	chores.Go(func() { s.repeat(ctx, 10*time.Minute, "could not expire request ids", s.Tidy) })
 	chores.Go(func() { s.repeat(ctx, 2*time.Second, "could not reclaim expired keys", s.Reclaim) })
+	chores.Go(func() { s.jobs.Serve(ctx) })
 	chores.Wait()
 }
 

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/laurel/laurel/internal/board"
@@ -42,6 +43,7 @@ func (s *Service) Submit(ctx context.Context, c Caller, boardID string, sub *boa
 
 func (out *Receipt) rank(r store.Reader) error {
 	out.Reset(out.writer.Board.Rules, out.table.Partition)
+	out.Period = out.Rules.PeriodName(out.writer.Board.Period.ID)
 	out.PreviousRank = out.Change(r.Table(out.table), orNil(out.old), orNil(out.written))
 	return nil
 }
@@ -86,12 +88,12 @@ func submitAll(w *scores.Writer, subs []board.Submission, report func(int, Verdi
 // Remove deletes a member's entry. On an exclusive board the address needs no partition.
 func (s *Service) Remove(ctx context.Context, c Caller, at Address, id []byte) error {
 	return s.edit(ctx, c, at.Board, func(w *scores.Writer) error {
-		if err := board.CheckID("member", id); err != nil {
+		if err := cmp.Or(board.CheckID("member", id), turnTo(w.Tx, &w.Board, at.Period)); err != nil {
 			return err
 		}
 		member := w.Board.Member(nil, id)
 		partition, found, err := w.Board.Locate(w.Tx, member, at.Partition)
-		if err == nil && (!found || !w.Remove(partition, member)) {
+		if err = cmp.Or(err, w.Board.CheckOpen(w.Tx, partition, w.Now)); err == nil && (!found || !w.Remove(partition, member)) {
 			return notRanked(at, id)
 		}
 		return err

@@ -53,6 +53,9 @@ func (s *Set) Open(r store.Reader, partition string) {
 	}
 }
 
+// ReadFrom has s read the archive that has replaced its table.
+func (s *Set) ReadFrom(archived store.Table) { s.table = archived }
+
 // Exists reports whether a board stands behind the key.
 func (s *Set) Exists() bool { return s.Writer.Board.Rules != nil }
 

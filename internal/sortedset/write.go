@@ -35,7 +35,13 @@ func (s *Set) checkWritable() error {
 	if n := len(s.Rules().Criteria); n > 1 {
 		return invalid("board %q has %d fields, so it is read-only on this port: submit over HTTP", s.Writer.Board.ID, n)
 	}
-	return nil
+	if !s.Exists() {
+		return nil
+	}
+	if s.Rules().Window != nil {
+		return invalid("board %q is a rolling window, so it is read-only on this port: submit over HTTP", s.Writer.Board.ID)
+	}
+	return s.Writer.Board.CheckOpen(s.Writer.Tx, s.partition, s.Writer.Now)
 }
 
 // keepsBetter reports whether the board's own operator chooses between scores.

@@ -14,6 +14,8 @@ import (
 type Entry struct {
 	Rank int
 	Row  row.Row
+	// Was is the member's rank in the standings that the listing is compared with, or 0.
+	Was int
 }
 
 // Listing is the answer to a read: entries of one table, in board order. It
@@ -22,6 +24,10 @@ type Listing struct {
 	// Rules decode the rows.
 	Rules     *board.Rules
 	Partition string
+	// Period is the id of the table's period, if the board has periods.
+	Period string
+	// Compared is set when the entries have been compared with other standings.
+	Compared bool
 	// HideMeta is set when the reader may not see the entries' meta.
 	HideMeta bool
 
@@ -41,7 +47,7 @@ type Listing struct {
 
 // Reset empties l for reading a table of a board.
 func (l *Listing) Reset(rules *board.Rules, partition string) {
-	l.Rules, l.Partition, l.HideMeta = rules, partition, false
+	l.Rules, l.Partition, l.Period, l.Compared, l.HideMeta = rules, partition, "", false, false
 	l.Entries, l.Profiles, l.Total, l.TopPercent = l.Entries[:0], nil, 0, 0
 	l.Next, l.Prev, l.page.Rows = l.Next[:0], l.Prev[:0], l.page.Rows[:0]
 }

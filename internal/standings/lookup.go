@@ -36,6 +36,16 @@ func (l *Listing) Lookup(table store.Table, ids [][]byte) {
 	l.Entries = slices.CompactFunc(l.Entries, func(a, b Entry) bool { return bytes.Equal(a.Row, b.Row) })
 }
 
+// Compare gives each entry the rank that its member has in another table of the board.
+func (l *Listing) Compare(other store.Table) {
+	l.Compared = true
+	for i := range l.Entries {
+		if r, ahead := other.Find(l.Entries[i].Row.Member(), counting(l.Rules)); r != nil {
+			l.Entries[i].Was = ahead + 1
+		}
+	}
+}
+
 // Walk ranks the rows of a whole table as they pass in order.
 type Walk struct {
 	rows, rank int

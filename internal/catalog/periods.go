@@ -1,0 +1,177 @@
+package catalog
+
+import (
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/schedule"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// A period is open until it has a Seal, or its deadline passes. It has a
+// LivePeriod from its first entry until its archive is published. That record is
+// resident, so the period in play is read and written without touching the disk.
+
+// LivePeriod says that a period's entries are in live tables.
+type LivePeriod struct {
+	Start int64
+	// Sealed is set once the period takes no more writes.
+	Sealed bool
+	// PartitionSeals counts the changes to the seals of single partitions.
+	PartitionSeals uint32
+}
+
+// Enter points b at its present period.
+func (b *Board) Enter(r store.Reader, now int64) {
+	b.Period, _ = b.PeriodAt(b.Present(now))
+	if b.tables = b.Period.ID; b.Window != nil {
+		b.tables = b.State(r).Window.Shown.Name
+	}
+}
+
+// In returns b pointed at a period.
+func (b *Board) In(p schedule.Period) Board {
+	other := *b
+	if other.Period = p; b.Window == nil {
+		other.tables = p.ID
+	}
+	return other
+}
+
+// Rolled returns b pointed at one set of its window's tables.
+func (b *Board) Rolled(tables WindowTables) Board {
+	other := *b
+	other.tables = tables.Name
+	return other
+}
+
+func (b *Board) liveKey() store.Key { return b.Key(store.LivePeriods).Text(b.Period.ID) }
+
+func decodeLive(record []byte) LivePeriod {
+	return LivePeriod{int64(binary.BigEndian.Uint64(record)), record[12] != 0, binary.BigEndian.Uint32(record[8:])}
+}
+
+// Live returns the record of b's period, if it has one.
+func (b *Board) Live(r store.Reader) (live LivePeriod, ok bool) {
+	if record := r.Get(b.liveKey()); record != nil {
+		return decodeLive(record), true
+	}
+	return LivePeriod{Start: b.Period.Start}, false
+}
+
+// LiveIn is Live for another period.
+func (b *Board) LiveIn(r store.Reader, p schedule.Period) (LivePeriod, bool) {
+	other := b.In(p)
+	return other.Live(r)
+}
+
+// SaveLive stores the record of b's period.
+func (b *Board) SaveLive(tx store.Tx, live LivePeriod) {
+	record := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(nil, uint64(live.Start)), live.PartitionSeals)
+	if record = append(record, 0); live.Sealed {
+		record[12] = 1
+	}
+	tx.Put(b.liveKey(), record)
+}
+
+// MarkLive records that b's period has entries.
+func (b *Board) MarkLive(tx store.Tx) {
+	if live, ok := b.Live(tx); !ok {
+		b.SaveLive(tx, live)
+	}
+}
+
+// DeleteLive records that b's period is now read from its archive.
+func (b *Board) DeleteLive(tx store.Tx) { tx.Delete(b.liveKey()) }
+
+// OpenPeriods returns the periods that have had entries and are not sealed, in no order.
+func (b *Board) OpenPeriods(r store.Reader) (periods []schedule.Period) {
+	for _, pair := range b.livePairs(r) {
+		if live := decodeLive(pair.Value); !live.Sealed {
+			p, _ := b.PeriodAt(live.Start)
+			periods = append(periods, p)
+		}
+	}
+	return periods
+}
+
+func (b *Board) livePairs(r store.Reader) []store.Pair {
+	return r.Scan(b.Key(store.LivePeriods), b.Key(store.LivePeriods).PrefixEnd(), store.MaxSpan)
+}
+
+// Named returns the period with an id, if it is the present or previous one, has had entries or is sealed.
+func (b *Board) Named(r store.Reader, id string) (schedule.Period, bool) {
+	if previous, ok := b.Previous(); ok && id == previous.ID {
+		return previous, true
+	}
+	if id == b.PeriodName(b.Period.ID) {
+		return b.Period, true
+	}
+	named := b.In(schedule.Period{ID: id})
+	if live, ok := named.Live(r); ok && !live.Sealed {
+		return b.PeriodAt(live.Start)
+	}
+	if seal := named.Seal(r, ""); seal != nil {
+		return seal.Period, true
+	}
+	return schedule.Period{}, false
+}
+
+// Previous returns the period before b's, if there is one.
+func (b *Board) Previous() (schedule.Period, bool) {
+	if b.Timeline == nil || b.Period.Start == schedule.Always {
+		return schedule.Period{}, false
+	}
+	return b.Timeline.Before(b.Period)
+}
+
+// CheckOpen refuses a change, at now, to a partition of b's period once that is closed.
+func (b *Board) CheckOpen(r store.Reader, partition string, now int64) error {
+	if !b.Timed && partition == "" {
+		return nil
+	}
+	live, isLive := b.Live(r)
+	switch {
+	case b.Present(now) < b.Period.Start && b.Timeline == nil:
+		return b.NotBegun()
+	case now >= b.Deadline(b.Period), live.Sealed,
+		b.Timed && !isLive && (b.Period.End <= b.State(r).ForgottenUntil || b.Seal(r, "") != nil):
+		return problem.New(problem.PeriodClosed, "%s is closed, and its standings are final", b.describePeriod())
+	case live.PartitionSeals > 0 && b.Seal(r, partition) != nil:
+		return problem.New(problem.PeriodClosed, "partition %q of %s is closed, and its standings are final", partition, b.describePeriod())
+	}
+	return nil
+}
+
+// NotBegun is the refusal of a write that is dated before b's period, which is its first.
+func (b *Board) NotBegun() error {
+	return problem.New(problem.PeriodClosed, "board %q takes no scores from before %s",
+		b.ID, time.Unix(0, b.Period.Start).UTC().Format(time.RFC3339))
+}
+
+func (b *Board) describePeriod() string {
+	if b.Period.ID == "" {
+		return fmt.Sprintf("board %q", b.ID)
+	}
+	return fmt.Sprintf("period %s of board %q", b.Period.ID, b.ID)
+}
+
+// HoldsData reports whether b has entries, or has had any that it still shows.
+func (b *Board) HoldsData(r store.Reader) bool {
+	holds := len(b.Tables(r, 1)) > 0
+	for _, space := range []store.Space{store.LivePeriods, store.Seals, store.Snapshots} {
+		holds = hasKeys(r, b.Key(space)) || holds
+	}
+	return holds
+}
+
+// JobID names a job of b's. Its parts are ids, of which only the last may hold a colon.
+func (b *Board) JobID(kind string, parts ...string) string {
+	id := fmt.Sprintf("%s:%x", kind, b.Incarnation)
+	for _, part := range parts {
+		id += ":" + part
+	}
+	return id
+}

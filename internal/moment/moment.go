@@ -1,0 +1,159 @@
+// Package moment finds the standings that a read is about: those of a period
+// or of a snapshot, live or archived. Above it, they all read alike.
+package moment
+
+import (
+	"strings"
+
+	"github.com/laurel/laurel/internal/archive"
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/schedule"
+	"github.com/laurel/laurel/internal/snapshots"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// The names of periods that are relative to the present.
+const (
+	Current  = "current"
+	Previous = "previous"
+)
+
+// Moment is a board's standings at some time.
+type Moment struct {
+	// Board points at the period, and has the rules that the standings were made under.
+	Board catalog.Board
+	// Archive has no Serial if the tables are live.
+	Archive archive.ID
+	// Partial says that some partitions were closed on their own.
+	Partial bool
+	// Snapshot is set if the moment is a snapshot.
+	Snapshot bool
+}
+
+// Finder finds moments within one view. Its answers count only if Err is nil afterwards.
+type Finder struct {
+	store.Reader
+	Cache *archive.Cache
+
+	opened []*archive.Table
+	err    error
+}
+
+// Err reports whether something that was found could not be read.
+func (f *Finder) Err() error {
+	for _, table := range f.opened {
+		if f.err == nil {
+			f.err = table.Err()
+		}
+	}
+	return f.err
+}
+
+// Find returns the moment that a request names, of a board that points at its present period.
+func (f *Finder) Find(b *catalog.Board, period, snapshot string) (Moment, error) {
+	if snapshot == "" {
+		p, err := Period(f.Reader, b, period)
+		if err != nil {
+			return Moment{}, err
+		}
+		return f.In(b, p), nil
+	}
+	taken, err := snapshots.Require(f.Reader, b, snapshot)
+	if err != nil {
+		return Moment{}, err
+	}
+	if period != "" {
+		if p, err := Period(f.Reader, b, period); err != nil || p.ID != taken.Period.ID {
+			return Moment{}, problem.New(problem.Invalid, "snapshot %q is not of period %.80q: leave period out", snapshot, period)
+		}
+	}
+	return f.Of(b, taken), nil
+}
+
+// Period returns the period that a request names, of a board that points at its present one.
+func Period(r store.Reader, b *catalog.Board, name string) (p schedule.Period, err error) {
+	found := false
+	switch {
+	case name == "" || name == Current:
+		return b.Period, nil
+	case !b.Timed:
+		return p, problem.New(problem.NoPeriod, "board %q has no periods: leave period out", b.ID)
+	case name == Previous:
+		p, found = b.Previous()
+	case board.CheckID("period", name) == nil:
+		p, found = b.Named(r, strings.Clone(name))
+	}
+	if _, live := b.LiveIn(r, p); !found || !live && p.End <= b.State(r).ForgottenUntil && p.ID != b.Period.ID && !sealed(r, b, p) {
+		return p, problem.New(problem.NoPeriod, "board %q has no period %.80q: it had no entries, has been removed or is yet to come", b.ID, name)
+	}
+	return p, nil
+}
+
+func sealed(r store.Reader, b *catalog.Board, p schedule.Period) bool {
+	in := b.In(p)
+	return in.Seal(r, "") != nil
+}
+
+// In returns the standings of a period.
+func (f *Finder) In(b *catalog.Board, p schedule.Period) Moment {
+	m := Moment{Board: b.In(p)}
+	if !b.Timed && !b.Partitioned() {
+		return m
+	}
+	live, isLive := m.Board.Live(f.Reader)
+	if m.Partial = live.PartitionSeals > 0; isLive && !live.Sealed || !b.Timed {
+		return m
+	}
+	if seal := m.Board.Seal(f.Reader, ""); seal != nil {
+		f.thaw(&m, &seal.Frozen)
+		m.Partial = seal.Partial
+	}
+	return m
+}
+
+// Of returns the standings of a snapshot.
+func (f *Finder) Of(b *catalog.Board, s *snapshots.Snapshot) Moment {
+	m := Moment{Board: b.In(s.Period), Snapshot: true}
+	f.thaw(&m, &s.Frozen)
+	return m
+}
+
+func (f *Finder) thaw(m *Moment, frozen *catalog.Frozen) {
+	rules, err := frozen.Compiled()
+	if err != nil {
+		f.err = err
+		return
+	}
+	m.Board.Rules, m.Archive = rules, frozen.Archive
+}
+
+// Narrow makes m the moment of one partition, which may have been closed on its own.
+func (f *Finder) Narrow(m *Moment, partition string) {
+	if !m.Partial || partition == "" {
+		return
+	}
+	if seal := m.Board.Seal(f.Reader, partition); seal != nil {
+		f.thaw(m, &seal.Frozen)
+	}
+	m.Partial = false
+}
+
+// Table returns a partition's table. It narrows m.
+func (f *Finder) Table(m *Moment, partition string) store.Table {
+	if f.Narrow(m, partition); m.Archive.Serial == 0 {
+		return f.Reader.Table(m.Board.Table(partition))
+	}
+	table := f.Cache.Open(f.Reader, m.Archive, partition)
+	f.opened = append(f.opened, table)
+	return table
+}
+
+// Partitions returns the first of m's partitions that sort after the given one.
+func (f *Finder) Partitions(m *Moment, after string, limit int) []string {
+	if m.Snapshot {
+		return m.Archive.Partitions(f.Reader, after+"\x00", limit)
+	}
+	return m.Board.ListPartitions(f.Reader, after, limit)
+}

@@ -1,0 +1,114 @@
+// Package rewards works out the winners of a closed table from its archive and
+// the rules frozen with it, and lets each claim once.
+//
+// A reward is filed under its player, so listing costs only what the player has
+// won, and it outlives its period's archive and its board. A closing's rewards
+// are filed in rounds, and all appear together when its payout is published.
+package rewards
+
+import (
+	"encoding/json"
+
+	"github.com/laurel/laurel/internal/archive"
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/standings"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// The size of a round, which keeps its transaction short.
+const (
+	roundRows       = 2000
+	roundPartitions = 100
+)
+
+// Progress is where the next round starts.
+type Progress struct {
+	Partition string `json:"partition,omitempty"`
+	Position  int    `json:"position,omitempty"`
+	Winners   int    `json:"winners,omitempty"`
+	Done      bool   `json:"done,omitempty"`
+}
+
+// Round is some of an archive's winners.
+type Round struct {
+	won  []store.Pair
+	next Progress
+}
+
+// Next finds the winners that follow from.
+func Next(r store.Reader, cache *archive.Cache, rules *board.Rules, id archive.ID, from Progress) (Round, error) {
+	round := Round{next: from}
+	partitions := id.Partitions(r, from.Partition, roundPartitions)
+	tables := make([]*archive.Table, len(partitions))
+	for i, partition := range partitions {
+		tables[i] = cache.Open(r, id, partition)
+	}
+	for i, partition := range partitions {
+		if len(round.won) >= roundRows {
+			return round, nil
+		}
+		more, err := round.read(tables[i], rules, id, partition)
+		if more || err != nil {
+			return round, err
+		}
+		round.next.Partition, round.next.Position = partition+"\x00", 0
+	}
+	round.next.Done = len(partitions) < roundPartitions
+	return round, nil
+}
+
+// read takes the next page of a table, and reports whether the one after it could hold winners.
+func (round *Round) read(table *archive.Table, rules *board.Rules, id archive.ID, partition string) (more bool, err error) {
+	var page standings.Listing
+	page.Reset(rules, partition)
+	if err := page.Page(table, &standings.PageQuery{Offset: round.next.Position, Limit: roundRows}); err != nil {
+		return false, err
+	}
+	for _, e := range page.Entries {
+		place := e.Rank
+		if rules.Ranking == board.Dense {
+			place = table.Before(e.Row.Score()) + 1
+		}
+		var rule int
+		if rule, more = rules.Prize(e.Rank, place, page.Total); !more {
+			break
+		}
+		if rule >= 0 {
+			key := rewardKey(row.AppendID(nil, e.Row.Member()), id.Serial, partition)
+			round.won = append(round.won, store.Pair{Key: key, Value: store.MustJSON(won{Rank: e.Rank, Rule: rule})})
+		}
+	}
+	round.next.Partition = partition
+	round.next.Position += len(page.Entries)
+	return more && round.next.Position < page.Total, table.Err()
+}
+
+// Record files the round's rewards, and returns the progress to store with them.
+func (round *Round) Record(tx store.Tx) Progress {
+	for _, pair := range round.won {
+		tx.Put(pair.Key, pair.Value)
+	}
+	next := round.next
+	next.Winners += len(round.won)
+	return next
+}
+
+// payout is what the rewards of one closing have in common.
+type payout struct {
+	Board    string            `json:"board"`
+	Period   string            `json:"period,omitempty"`
+	IssuedAt int64             `json:"issued_at"`
+	Grants   []json.RawMessage `json:"grants"`
+}
+
+func payoutKey(serial uint64) store.Key { return store.Payouts.Key().Uint(serial) }
+
+// Publish shows all the rewards that have been filed for an archive.
+func Publish(tx store.Tx, id archive.ID, boardID, period string, rules *board.Rules, now int64) {
+	p := payout{Board: boardID, Period: period, IssuedAt: now}
+	for _, rule := range rules.Rewards {
+		p.Grants = append(p.Grants, rule.Grant)
+	}
+	tx.Put(payoutKey(id.Serial), store.MustJSON(p))
+}

@@ -1,0 +1,60 @@
+package seasons
+
+import (
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/jobs"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/schedule"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Close seals a period by hand, or one partition of it, unless that has been
+// done. The board points at its present period. It returns the job to wait for.
+func Close(tx store.Tx, b *catalog.Board, p schedule.Period, partition string, now int64) (jobID string, err error) {
+	present := b.Present(now)
+	switch {
+	case b.Window != nil:
+		return "", problem.New(problem.Conflict, "board %q is a rolling window, which never closes: take a snapshot", b.ID)
+	case partition == "" && !b.Timed:
+		return "", problem.New(problem.NoPeriod, "board %q has no periods: give it closes_at to end it", b.ID)
+	case p.Start > present:
+		return "", problem.New(problem.Conflict, "period %s has not begun", b.PeriodName(p.ID))
+	case partition == "" && b.Timeline != nil && p.End == schedule.Never:
+		if b.Rules, err = b.WithEras(b.Timeline.Advance(present)); err != nil {
+			return "", err
+		}
+		p, _ = b.PeriodAt(present)
+		b.UpdateState(tx, func(s *catalog.State) { s.Unclosed = p.End })
+		if err := b.Save(tx); err != nil {
+			return "", err
+		}
+	}
+	in := b.In(p)
+	if partition != "" && in.Seal(tx, "") != nil && in.Seal(tx, partition) == nil {
+		partition = "" // it was closed with its period
+	}
+	return seal(tx, &in, partition, now)
+}
+
+// seal stops writes to b's period, or to one partition of it, and queues the rest of the closing.
+func seal(tx store.Tx, b *catalog.Board, partition string, now int64) (jobID string, err error) {
+	jobID = b.JobID(SettleJob, b.Period.ID, partition)
+	live, isLive := b.Live(tx)
+	if b.Seal(tx, partition) != nil || !isLive && b.Period.End <= b.State(tx).ForgottenUntil {
+		return jobID, nil
+	}
+	frozen, err := b.Freeze(b.Shelf(), now)
+	if err != nil {
+		return "", err
+	}
+	b.SaveSeal(tx, &catalog.Seal{Frozen: frozen, Partition: partition, Partial: partition == "" && live.PartitionSeals > 0})
+	if partition == "" {
+		live.Sealed = true
+	} else {
+		live.PartitionSeals++
+	}
+	b.SaveLive(tx, live)
+	// Due at the period's end, so that overdue periods settle in their order.
+	jobs.Put(tx, jobID, b.ID, min(now, b.Period.End), settlement{Owner: b.Owner(), Period: b.Period, Partition: partition})
+	return jobID, nil
+}

@@ -1,0 +1,53 @@
+package service
+
+import (
+	"context"
+
+	"github.com/laurel/laurel/internal/archive"
+	"github.com/laurel/laurel/internal/jobs"
+	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/scores"
+	"github.com/laurel/laurel/internal/seasons"
+	"github.com/laurel/laurel/internal/snapshots"
+	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/webhook"
+)
+
+func jobHandlers(archives *archive.Cache) map[string]jobs.Handler {
+	return map[string]jobs.Handler{
+		seasons.ClockJob:      seasons.Clock,
+		seasons.SettleJob:     seasons.Settler(archives),
+		seasons.ExpireJob:     seasons.Expirer,
+		snapshots.ScheduleJob: snapshots.Scheduler,
+		snapshots.TakeJob:     snapshots.Taker,
+		scores.StepJob:        scores.Stepper,
+		webhook.LeaderJob:     webhook.LeaderWatcher,
+		webhook.DeliverJob:    webhook.Deliverer,
+	}
+}
+
+// RunDueJobs does all timed work that is due and returns, where Housekeep goes on doing so.
+func (s *Service) RunDueJobs(ctx context.Context) error { return s.jobs.RunDue(ctx) }
+
+// Jobs returns up to pageSize jobs in order of id, starting after the given
+// one. If there are more, next is the id to continue after.
+func (s *Service) Jobs(ctx context.Context, c Caller, after string, pageSize int) (all []*jobs.Job, next string, err error) {
+	if err := checkRange("limit", pageSize, 1, limit.PageRows); err != nil {
+		return nil, "", err
+	}
+	if len(after) > jobs.MaxIDLen {
+		return nil, "", errBadCursor
+	}
+	err = s.oversee(ctx, c, func(r store.Reader) error {
+		if all, next = jobs.List(r, after, pageSize+1), ""; len(all) > pageSize {
+			all, next = all[:pageSize], all[pageSize-1].ID
+		}
+		return nil
+	})
+	return all, next, err
+}
+
+// RetryJob has a job that has gone wrong run again at once.
+func (s *Service) RetryJob(ctx context.Context, c Caller, id string) error {
+	return s.administer(ctx, c, func(tx store.Tx) error { return jobs.Retry(tx, id, s.now()) })
+}

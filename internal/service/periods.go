@@ -1,0 +1,91 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/moment"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/schedule"
+	"github.com/laurel/laurel/internal/scores"
+	"github.com/laurel/laurel/internal/seasons"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// turnTo points a board at the period that a request names.
+func turnTo(r store.Reader, b *catalog.Board, period string) error {
+	p, err := moment.Period(r, b, period)
+	if err == nil {
+		*b = b.In(p)
+	}
+	return err
+}
+
+// Periods returns up to pageSize of a board's periods, newest first, and the
+// cursor of the next page if there is one. A public board shows them to anyone.
+func (s *Service) Periods(ctx context.Context, c Caller, boardID, cursor string, pageSize int) (periods []seasons.Status, next string, err error) {
+	before, err := timeCursor(cursor, pageSize)
+	if err != nil {
+		return nil, "", err
+	}
+	err = s.store.View(ctx, func(r store.Reader) error {
+		b, err := s.readable(r, c, boardID)
+		if err != nil {
+			return err
+		}
+		found := seasons.Periods(r, &b, before, pageSize+1)
+		periods, next = make([]seasons.Status, 0, len(found)), ""
+		if len(found) > pageSize {
+			found, next = found[:pageSize], strconv.FormatInt(found[pageSize-1].Start, 36)
+		}
+		for _, p := range found {
+			periods = append(periods, seasons.Describe(r, &b, p, "", s.now()))
+		}
+		return nil
+	})
+	return periods, next, err
+}
+
+// timeCursor reads the cursor of a list that runs from new to old.
+func timeCursor(cursor string, pageSize int) (before int64, err error) {
+	if before = schedule.Never; cursor != "" {
+		if before, err = strconv.ParseInt(cursor, 36, 64); err != nil {
+			return 0, errBadCursor
+		}
+	}
+	return before, checkRange("limit", pageSize, 1, limit.PageRows)
+}
+
+var errBadCursor = problem.New(problem.Invalid, "cursor is not one that this server gave: pass next as it came")
+
+// Close closes the period at an address, or only its partition if it names
+// one, and returns once that is archived and paid. Closing again changes nothing.
+// If ctx ends first, the closing goes on without the caller.
+func (s *Service) Close(ctx context.Context, c Caller, at Address) (status seasons.Status, err error) {
+	var job string
+	var period schedule.Period
+	err = s.edit(ctx, c, at.Board, func(w *scores.Writer) (err error) {
+		if period, err = moment.Period(w.Tx, &w.Board, at.Period); at.Partition != "" {
+			err = cmp.Or(err, w.Board.CheckPartition(at.Partition))
+		}
+		if err == nil {
+			job, err = seasons.Close(w.Tx, &w.Board, period, at.Partition, w.Now)
+		}
+		return err
+	})
+	if err == nil {
+		err = s.jobs.Await(ctx, job)
+	}
+	if err != nil {
+		return status, err
+	}
+	err = s.inspect(ctx, c, at.Board, func(r store.Reader, b *catalog.Board) error {
+		status = seasons.Describe(r, b, period, at.Partition, s.now())
+		return nil
+	})
+	status.State = seasons.Closed // even if retention has forgotten it already
+	return status, err
+}

@@ -1,0 +1,38 @@
+package service
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/rewards"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Rewards returns up to pageSize of a player's rewards, newest first, and the cursor of the next page if there is one.
+func (s *Service) Rewards(ctx context.Context, c Caller, player []byte, cursor string, pageSize int) (won []rewards.Reward, next string, err error) {
+	if err := cmp.Or(c.requireKey(), board.CheckID("player", player), checkRange("limit", pageSize, 1, limit.PageRows)); err != nil {
+		return nil, "", err
+	}
+	err = s.store.View(ctx, func(r store.Reader) (err error) {
+		won, next, err = rewards.List(r, player, cursor, pageSize)
+		return err
+	})
+	return won, next, err
+}
+
+// Claim hands a reward over, once. With a request id, which may be nil, it is safe to repeat.
+func (s *Service) Claim(ctx context.Context, c Caller, player []byte, rewardID string, requestID []byte) (reward rewards.Reward, err error) {
+	if err = cmp.Or(c.requireKey(), board.CheckID("player", player)); requestID != nil {
+		err = cmp.Or(err, board.CheckID("id", requestID))
+	}
+	if err != nil {
+		return reward, err
+	}
+	err = s.store.Update(ctx, func(tx store.Tx) (err error) {
+		reward, err = rewards.Claim(tx, player, rewardID, string(requestID), s.now())
+		return err
+	})
+	return reward, err
+}

@@ -1,0 +1,88 @@
+package service
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/scores"
+	"github.com/laurel/laurel/internal/snapshots"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Snapshot describes a frozen copy of a board.
+type Snapshot struct {
+	ID string
+	// Period is empty on a board without periods.
+	Period string
+	// TakenAt is in Unix nanoseconds.
+	TakenAt int64
+	Total   int
+}
+
+func describeSnapshot(b *catalog.Board, s *snapshots.Snapshot) Snapshot {
+	return Snapshot{ID: s.ID, Period: b.PeriodName(s.Period.ID), TakenAt: s.At, Total: s.Total}
+}
+
+// Snapshots returns up to pageSize of a board's snapshots, newest first, and the
+// cursor of the next page if there is one. A public board shows them to anyone.
+func (s *Service) Snapshots(ctx context.Context, c Caller, boardID, cursor string, pageSize int) (all []Snapshot, next string, err error) {
+	before, err := timeCursor(cursor, pageSize)
+	if err != nil {
+		return nil, "", err
+	}
+	err = s.store.View(ctx, func(r store.Reader) error {
+		b, err := s.readable(r, c, boardID)
+		if err != nil {
+			return err
+		}
+		found := snapshots.List(r, &b, uint64(before), pageSize+1)
+		all, next = make([]Snapshot, 0, len(found)), ""
+		if len(found) > pageSize {
+			found, next = found[:pageSize], strconv.FormatUint(found[pageSize-1].Archive.Serial, 36)
+		}
+		for _, taken := range found {
+			all = append(all, describeSnapshot(&b, taken))
+		}
+		return nil
+	})
+	return all, next, err
+}
+
+// TakeSnapshot freezes a copy of a board's live tables, and returns once it can be read. An empty id is given a number.
+func (s *Service) TakeSnapshot(ctx context.Context, c Caller, boardID, id string) (snapshot Snapshot, err error) {
+	var job, given string
+	err = s.edit(ctx, c, boardID, func(w *scores.Writer) (err error) {
+		if w.Board.Seal(w.Tx, "") != nil {
+			return problem.New(problem.PeriodClosed, "the present standings of board %q are final: read them as they are", boardID)
+		}
+		given, job, err = snapshots.Order(w.Tx, &w.Board, id, w.Now)
+		return err
+	})
+	if err == nil {
+		err = s.jobs.Await(ctx, job)
+	}
+	if err != nil {
+		return snapshot, err
+	}
+	err = s.inspect(ctx, c, boardID, func(r store.Reader, b *catalog.Board) error {
+		taken, err := snapshots.Require(r, b, given)
+		if err == nil {
+			snapshot = describeSnapshot(b, taken)
+		}
+		return err
+	})
+	return snapshot, err
+}
+
+// DeleteSnapshot removes a snapshot.
+func (s *Service) DeleteSnapshot(ctx context.Context, c Caller, boardID, id string) error {
+	return s.edit(ctx, c, boardID, func(w *scores.Writer) error {
+		taken, err := snapshots.Require(w.Tx, &w.Board, id)
+		if err == nil {
+			snapshots.Delete(w.Tx, &w.Board, taken)
+		}
+		return err
+	})
+}
