@@ -86,6 +86,9 @@ func TestBadOptionsNameTheRemedyAndNoPassword(t *testing.T) {
 	good := options(t, standalone.Shared(t).URL(), mariadb)
 	for want, spoil := range map[string]func(*Options){
 		"redis://user:password@host": func(o *Options) { o.RedisURL = "redis://ann:secret@127.0.0.1:port" },
+		"percent-encode":             func(o *Options) { o.RedisURL = "redis://ann:secret/x@127.0.0.1:1" },
+		"in the password":            func(o *Options) { o.RedisURL = "redis://:1/secret@127.0.0.1:1" },
+		"is not of the form":         func(o *Options) { o.MySQLDSN = "ann:secret/x@tcp(127.0.0.1:1)" },
 		"needs the scheme rediss":    func(o *Options) { o.RedisURL += "?ca_file=ca.pem" },
 		"choose another":             func(o *Options) { o.KeyPrefix = "{game}:" },
 		"user:password@tcp(":         func(o *Options) { o.MySQLDSN = "ann:secret@127.0.0.1" },

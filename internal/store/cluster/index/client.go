@@ -23,6 +23,8 @@ const (
 	topologyInterval = 5 * time.Second
 )
 
+var errBadURL = errors.New("write it as redis://user:password@host:6379/0, and percent-encode any of / ? # % and space in the password")
+
 // Client talks to one Redis or Valkey: standalone, under Sentinel or a Cluster.
 type Client struct {
 	redis  rueidis.Client
@@ -42,7 +44,7 @@ func Open(address, prefix string) (*Client, error) {
 	}
 	options, err := parseURL(address)
 	if err != nil {
-		return nil, fmt.Errorf("the Redis URL is not of the form redis://user:password@host:6379: %w", err)
+		return nil, fmt.Errorf("the Redis URL: %w", err)
 	}
 	redis, err := rueidis.NewClient(options)
 	if err != nil {
@@ -52,13 +54,15 @@ func Open(address, prefix string) (*Client, error) {
 }
 
 func parseURL(address string) (rueidis.ClientOption, error) {
+	// The parsers' errors quote pieces of the URL, which may be of the password. So
+	// would an error about the host, if a character in the password ends that early.
 	u, err := url.Parse(address)
-	if err != nil {
-		return rueidis.ClientOption{}, errors.Unwrap(err) // the wrapper quotes the URL, password and all
+	if err != nil || strings.Contains(u.EscapedPath()+u.Fragment, "@") {
+		return rueidis.ClientOption{}, errBadURL
 	}
 	options, err := rueidis.ParseURL(address)
 	if err != nil {
-		return options, err
+		return options, errBadURL
 	}
 	query := u.Query()
 	if path := query.Get("ca_file"); path != "" {

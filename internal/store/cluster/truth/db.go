@@ -44,7 +44,8 @@ type DB struct {
 func Open(ctx context.Context, dsn string, log *slog.Logger) (*DB, error) {
 	cfg, err := mysql.ParseDSN(dsn)
 	if err != nil {
-		return nil, fmt.Errorf("the MySQL DSN is not of the form user:password@tcp(host:3306)/database: %w", err)
+		// The parser's error quotes pieces of the DSN, which may be of the password.
+		return nil, errors.New("the MySQL DSN is not of the form user:password@tcp(host:3306)/database, or has a bad parameter")
 	}
 	if cfg.DBName == "" {
 		return nil, errors.New("the MySQL DSN names no database: end it with /NAME")
