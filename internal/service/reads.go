@@ -3,9 +3,11 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/moment"
 	"github.com/laurel/laurel/internal/problem"
@@ -55,6 +57,9 @@ func (s *Service) readStandings(ctx context.Context, c Caller, at Address, id []
 		}
 		if err == nil && id != nil && len(out.Entries) == 0 {
 			err = notRanked(at, id)
+			if partition != at.Partition && m.Archive.Serial == 0 {
+				err = &misplaced{error: err, board: m.Board}
+			}
 		}
 		base, compared, baseErr := finder.Baseline(&b, &m, at.Compare)
 		if compared && len(out.Entries) > 0 {
@@ -72,10 +77,40 @@ func (s *Service) readMember(ctx context.Context, c Caller, at Address, id []byt
 	if err := board.CheckID("member", id); err != nil {
 		return err
 	}
-	return s.readStandings(ctx, c, at, id, out, func(t store.Table) error {
-		read(t, out.StoredMember(id))
-		return nil
-	})
+	for range maxChases {
+		err := s.readStandings(ctx, c, at, id, out, func(t store.Table) error {
+			read(t, out.StoredMember(id))
+			return nil
+		})
+		absent, doubtful := errors.AsType[*misplaced](err)
+		if !doubtful {
+			return err
+		}
+		if err := s.store.Update(ctx, func(tx store.Tx) error { return absent.confirm(tx, id) }); err != nil {
+			return err
+		}
+	}
+	return problem.New(problem.Unavailable, "member %q keeps changing partition: try again, or name the partition", id)
+}
+
+// maxChases is how often a read follows a member who keeps changing partition.
+const maxChases = 16
+
+// misplaced says that a member is not in the table that their placement names.
+// A view may see the two at different moments, so the member has either been
+// wiped or has just moved, and only a transaction can tell which.
+type misplaced struct {
+	error
+	board catalog.Board
+}
+
+// confirm returns the refusal if the member really has no entry.
+func (m *misplaced) confirm(tx store.Tx, id []byte) error {
+	member := m.board.Member(nil, id)
+	if partition := m.board.Placement(tx, member); partition == "" || tx.Table(m.board.Table(partition)).Get(member) == nil {
+		return m.error
+	}
+	return nil
 }
 
 func notRanked(at Address, id []byte) error {
