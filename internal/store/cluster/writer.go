@@ -138,6 +138,9 @@ func (w *writer) resolve(mark record.Mark, cause error) error {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(retryPause) {
 		session := w.store.db.Lock(context.Background())
 		logged := session.MarkAt(mark.Seq)
+		if logged == mark {
+			session.Sync()
+		}
 		if session.Close() != nil {
 			continue
 		}

@@ -68,6 +68,14 @@ func (s *Session) Commit(head record.Head, edits []Edit, c *staging.Commit) (Out
 	return Outcome{Commit: summary, Changes: changes, Garbage: len(w.garbage) > 0}, s.commit()
 }
 
+// Sync makes all earlier commits durable, and releases the write lock. InnoDB
+// can show a commit before it is on disk, and syncs only for one that wrote.
+func (s *Session) Sync() {
+	s.exec(`INSERT INTO laurel_lock VALUES (2, 0)`)
+	s.exec(`DELETE FROM laurel_lock WHERE id = 2`)
+	s.fail(s.commit())
+}
+
 func (w *committer) newID() uint64 {
 	w.head.LastID++
 	return w.head.LastID
