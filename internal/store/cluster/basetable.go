@@ -15,6 +15,8 @@ import (
 
 const (
 	blockRows = 64
+	// stepRows keeps a long read from stalling Redis, and from outlasting lockedPatience.
+	stepRows = 10_000
 	// lockedPatience is how long a read waits for Redis while all writers wait for it.
 	lockedPatience = 500 * time.Millisecond
 )
@@ -156,7 +158,9 @@ func (t *baseTable) read(from, to int) (rows []byte) {
 	case t.table.Order.Done:
 		rows = t.base.session.Cold(t.table).AppendRows(nil, from, to)
 	default:
-		rows = t.ask(index.Query{Kind: index.Read, Offset: from, Limit: to - from}).Rows
+		for ; from < to; from += stepRows {
+			rows = append(rows, t.ask(index.Query{Kind: index.Read, Offset: from, Limit: min(stepRows, to-from)}).Rows...)
+		}
 	}
 	for r := range row.All(rows) {
 		t.rows[string(r.Member())] = r
