@@ -123,15 +123,15 @@ func (l *load) add(r *recording, node int, random *rand.Rand) error {
 	return context.Canceled
 }
 
-// look reads all players, or one, or those around one.
+// look reads the best few players, or one, or those around one.
 func (l *load) look(r *recording, node, kind, player int) (err error) {
 	board, began := l.nodes.clients[node].Board(r.id), time.Since(l.start)
 	var page client.Page
 	var rows int
 	switch kind {
 	case 0:
-		rows = players
-		page, err = board.Page(l.Context(), client.Query{Offset: r.leaders})
+		rows = player + 1
+		page, err = board.Page(l.Context(), client.Query{Offset: r.leaders, Limit: rows})
 	case 1:
 		var standing client.Standing
 		standing, err = board.Member(l.Context(), playerID(player))
@@ -208,7 +208,7 @@ func (l *load) verify() {
 	l.stop()
 	calls := 0
 	for _, r := range l.races {
-		must(l.T, errors.Join(l.look(r, 0, 0, 0), l.look(r, 1, 0, 0)))
+		must(l.T, errors.Join(l.look(r, 0, 0, players-1), l.look(r, 1, 0, players-1)))
 		if verdict := r.judge(r.history); verdict != porcupine.Ok {
 			l.Errorf("the history of %s is %s", r.id, verdict)
 		}

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
+	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store/teststore"
 )
 
@@ -159,6 +161,31 @@ func TestConcurrentIncrementsEachSeeTheirOwnTotal(t *testing.T) {
 			}
 		}
 		w.expect("", "top hot => 1 m 64")
+	})
+}
+
+func TestAMemberOnTheMoveIsAlwaysInOnePlace(t *testing.T) {
+	teststore.Each(t, func(t *testing.T, kind teststore.Kind) {
+		w := newWorld(t, kind)
+		w.expect("", `define league {"partitions":"exclusive"}`)
+		w.expect("", "submit league m 7 partition=0")
+		var done atomic.Bool
+		var mover sync.WaitGroup
+		mover.Go(func() {
+			for i := 0; !done.Load(); i++ {
+				w.expect("", fmt.Sprint("batch league m 7 partition=", i%3))
+			}
+		})
+		for found := 0; found < 60 && !t.Failed(); {
+			if got, err := w.run("member league m"); got == "1 m 7" {
+				found++
+			} else if problem.CodeOf(err) != problem.Unavailable {
+				t.Errorf("the member's entry is %s", got)
+			}
+			w.expect("", "export league => 1 m 7")
+		}
+		done.Store(true)
+		mover.Wait()
 	})
 }
 

@@ -3,6 +3,7 @@ package cluster
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"testing"
@@ -162,6 +163,13 @@ func TestRedisRestart(t *testing.T) {
 		if problem.CodeOf(err) != problem.Unavailable {
 			t.Errorf("without Redis got %v, want a refusal", err)
 		}
+	}
+	err := p.a.UpdateThenView(t.Context(), func(store.Tx) error { return nil }, func(r store.Reader) error {
+		r.Table(p.ref).Get([]byte("m0"))
+		return nil
+	})
+	if !errors.Is(err, errAppliedUnread) {
+		t.Errorf("a write whose rank cannot be read gave %v", err)
 	}
 	must(t, redis.Start())
 	p.wantExact()

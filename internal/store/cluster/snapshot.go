@@ -5,17 +5,26 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync"
 
+	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/store/cluster/record"
 	"github.com/laurel/laurel/internal/store/cluster/truth"
 )
+
+// maxSnapshots bounds the connections that slow readers hold. Without it they
+// could take all that MySQL allows, and leave none for writes.
+const maxSnapshots = 16
+
+var errSnapshots = problem.New(problem.Unavailable, "this node is busy with %d exports or backups: try again when one has ended", maxSnapshots)
 
 // snapshot is an open MySQL transaction. Redis has no part in it.
 type snapshot struct {
 	store   *Store
 	session *truth.Session
 	cancel  context.CancelFunc
+	leave   func()
 	stamp   int64
 	whole   bool
 	tables  []*record.Table
@@ -23,10 +32,18 @@ type snapshot struct {
 
 // Snapshot implements store.Store.
 func (s *Store) Snapshot(ctx context.Context, tables ...store.TableID) (store.Snapshot, error) {
+	turn, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	select {
+	case s.snapshots <- struct{}{}:
+	case <-turn.Done():
+		return nil, errSnapshots
+	}
 	// The transaction outlives this call, but each call's context can end it.
 	life, cancel := context.WithCancel(s.life)
 	defer context.AfterFunc(ctx, cancel)()
 	snap := &snapshot{store: s, session: s.db.Snapshot(life), cancel: cancel, whole: len(tables) == 0}
+	snap.leave = sync.OnceFunc(func() { <-s.snapshots })
 	found := make(map[store.TableID]bool)
 	snap.session.Tables(tables, func(t *record.Table) {
 		if !found[t.Name] {
@@ -77,6 +94,7 @@ func (s *snapshot) result(ctx context.Context, err error) error {
 func (s *snapshot) Close() error {
 	_ = s.session.Close()
 	s.cancel()
+	s.leave()
 	return nil
 }
 

@@ -2,6 +2,8 @@ package cluster
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"io"
 	"net"
 	"strings"
@@ -95,6 +97,26 @@ func TestConnectionLostAtCommit(t *testing.T) {
 		p.model["once"] = scored("once", i+1)
 		p.wantHealthy()
 	}
+}
+
+func TestOpenSnapshotsAreBounded(t *testing.T) {
+	p := newPair(t, 0)
+	var last store.Snapshot
+	for range maxSnapshots {
+		snapshot, err := p.a.Snapshot(t.Context())
+		must(t, err)
+		defer snapshot.Close()
+		last = snapshot
+	}
+	brief, cancel := context.WithTimeout(t.Context(), retryPause)
+	defer cancel()
+	if _, err := p.a.Snapshot(brief); !errors.Is(err, errSnapshots) {
+		t.Fatalf("one snapshot too many gave %v", err)
+	}
+	must(t, last.Close())
+	next, err := p.a.Snapshot(t.Context())
+	must(t, err)
+	must(t, next.Close())
 }
 
 func TestHungNodeLosesTheLock(t *testing.T) {

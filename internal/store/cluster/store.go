@@ -26,7 +26,11 @@ import (
 // patience is how long a call waits for Redis or for a repair before it gives up.
 const patience = 5 * time.Second
 
-var errClosed = problem.New(problem.Unavailable, "the server is shutting down")
+var (
+	errClosed        = problem.New(problem.Unavailable, "the server is shutting down")
+	errAppliedUnread = problem.New(problem.Unavailable,
+		"the write was applied, but its rank cannot be read just now: ask for that later, and repeat the write only with the same request id")
+)
 
 // Options says where a cluster keeps its data.
 type Options struct {
@@ -51,6 +55,8 @@ type Store struct {
 	writer   writer
 	queue    *staging.Queue
 	garbage  chan struct{}
+	// snapshots holds a token for each that is open.
+	snapshots chan struct{}
 
 	// life ends when the store closes, and with it the work in the background.
 	life       context.Context
@@ -66,7 +72,7 @@ var _ store.Store = (*Store)(nil)
 
 // Open connects to MySQL and Redis, and creates or migrates the tables.
 func Open(ctx context.Context, opts Options) (*Store, error) {
-	s := &Store{log: opts.Logger, garbage: make(chan struct{}, 1)}
+	s := &Store{log: opts.Logger, garbage: make(chan struct{}, 1), snapshots: make(chan struct{}, maxSnapshots)}
 	if s.log == nil {
 		s.log = slog.Default()
 	}
@@ -142,7 +148,12 @@ func (s *Store) UpdateThenView(ctx context.Context, write func(store.Tx) error, 
 	if err := s.Update(ctx, write); err != nil {
 		return err
 	}
-	return s.view(ctx, read)
+	err := s.view(ctx, read)
+	if problem.CodeOf(err) == problem.Unavailable {
+		// The usual advice, to try again, would have the write count twice.
+		return errAppliedUnread
+	}
+	return err
 }
 
 // Update implements store.Store.
