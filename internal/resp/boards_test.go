@@ -84,6 +84,7 @@ func TestDefinedBoards(t *testing.T) {
 
 			ZADD plain 1 "\xff" -> ERR member "\xff" is not UTF-8
 			ZCARD "\xff" -> ERR key "\xff" is not UTF-8
+			EVALSHA x 0 -> ERR Laurel runs no Lua...
 			EVAL x 0 -> ERR unknown command 'EVAL': Laurel runs no Lua...`)
 	})
 }

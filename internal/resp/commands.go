@@ -137,9 +137,11 @@ func wrongArity(name []byte) error {
 	return refuse("ERR wrong number of arguments for '%s' command", strings.ToLower(string(name)))
 }
 
+const noLua = "Laurel runs no Lua: use MULTI, the flags of ZADD, or a defined board's rules"
+
 // alternatives says what to do in place of the Redis commands that leaderboard code uses and Laurel lacks.
 var alternatives = map[string]string{
-	"eval evalsha eval_ro evalsha_ro script fcall function": "Laurel runs no Lua: use MULTI, the flags of ZADD, or a defined board's rules",
+	"eval eval_ro evalsha_ro script fcall function": noLua,
 	"watch unwatch":                        "Laurel has no optimistic locks: use ZINCRBY, or the flags of ZADD",
 	"dump restore migrate save bgsave":     "use COPY, laurel export or laurel backup",
 	"flushdb flushall":                     "delete keys by name with DEL",
@@ -151,6 +153,10 @@ var alternatives = map[string]string{
 
 // unknown starts as Redis's error does, by which clients tell that a command is missing.
 func unknown(args [][]byte) error {
+	// Told that EVALSHA is unknown, Redisson sends it again, without end.
+	if is(args[0], "evalsha") {
+		return refusal("ERR " + noLua)
+	}
 	for names, advice := range alternatives {
 		for name := range strings.FieldsSeq(names) {
 			if is(args[0], name) {
