@@ -18,8 +18,8 @@ import (
 	"testing"
 )
 
-// ErrMissing says that a server's program is not installed.
-var ErrMissing = errors.New("server not installed")
+// ErrMissing says that a program is not installed.
+var ErrMissing = errors.New("not installed")
 
 // Flavour is one build of a server.
 type Flavour struct {
@@ -111,11 +111,17 @@ func Main(m *testing.M) {
 func (r Recipe[S]) mustStart(t testing.TB) S {
 	t.Helper()
 	server, err := r.Start()
+	Need(t, err)
+	return server
+}
+
+// Need ends a test if err is not nil: with a skip for ErrMissing, unless every program is required.
+func Need(t testing.TB, err error) {
+	t.Helper()
 	if errors.Is(err, ErrMissing) && os.Getenv("LAUREL_TEST_REQUIRE_SERVERS") == "" {
 		t.Skip(err)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return server
 }
