@@ -115,6 +115,8 @@ func (k *Keys) Expire(key []byte, at int64, when sortedset.Conditions) (bool, er
 	case at <= k.Now():
 		k.remove(&e)
 		return true, nil
+	case at == old:
+		return true, nil // many clients repeat EXPIREAT with every write
 	}
 	return true, k.setExpiry(&e, at)
 }

@@ -83,6 +83,7 @@ func exec(c *conn, _ [][]byte) error {
 	if len(t.calls) == 0 {
 		return nil
 	}
+	defer func() { c.run.calls = nil }() // an idle connection must not keep the queue
 	run := stretch{calls: t.calls, writes: t.needsUpdate(), atomic: true}
 	err := c.whileBusy(func() error { return c.attempt(run) })
 	// Unlike a command's own error, these undo the rest: COPY then DEL must not lose the data.

@@ -134,11 +134,7 @@ const (
 func (r *replies) rows(rows sortedset.Rows, shown layout) {
 	if shown == withoutScores {
 		r.array(rows.Count)
-		buf := r.buf
-		for stored := range row.All(rows.Bytes) {
-			buf = appendMember(buf, stored.Member())
-		}
-		r.buf = buf
+		r.buf = appendMembers(r.buf, rows.Bytes)
 		return
 	}
 	paired := shown == withScores && r.resp3
@@ -151,11 +147,21 @@ func (r *replies) rows(rows sortedset.Rows, shown layout) {
 		if paired {
 			r.raw("*2\r\n")
 		}
-		r.buf = appendMember(r.buf, stored.Member())
+		r.buf = appendMembers(r.buf, stored)
 		r.score(&rows.Rules.Criteria[0], rows.Rules.FirstValue(stored))
 	}
 }
 
-func appendMember(dst, member []byte) []byte {
-	return append(row.AppendID(appendHeader(dst, '$', int64(row.IDLen(member))), member), '\r', '\n')
+// appendMembers is most of the time that a top 100 takes, so it spells out the usual header.
+func appendMembers(dst, rows []byte) []byte {
+	for stored := range row.All(rows) {
+		member := stored.Member()
+		if n := uint8(row.IDLen(member)); n >= 10 && n < 100 {
+			dst = append(dst, '$', '0'+n/10, '0'+n%10, '\r', '\n')
+		} else {
+			dst = appendHeader(dst, '$', int64(n))
+		}
+		dst = append(row.AppendID(dst, member), '\r', '\n')
+	}
+	return dst
 }
