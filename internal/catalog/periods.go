@@ -3,6 +3,7 @@ package catalog
 import (
 	"encoding/binary"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/laurel/laurel/internal/problem"
@@ -47,7 +48,14 @@ func (b *Board) Rolled(tables WindowTables) Board {
 	return other
 }
 
-func (b *Board) liveKey() store.Key { return b.Key(store.LivePeriods).Text(b.Period.ID) }
+func (b *Board) liveKey() store.Key { return b.appendLiveKey(nil) }
+
+func (b *Board) appendLiveKey(dst store.Key) store.Key {
+	return append(dst, byte(store.LivePeriods)).Uint(b.Incarnation).Text(b.Period.ID)
+}
+
+// liveKeys spares an allocation on every write to a board with periods or partitions.
+var liveKeys = sync.Pool{New: func() any { return new(store.Key) }}
 
 func decodeLive(record []byte) LivePeriod {
 	return LivePeriod{int64(binary.BigEndian.Uint64(record)), record[12] != 0, binary.BigEndian.Uint32(record[8:])}
@@ -55,7 +63,10 @@ func decodeLive(record []byte) LivePeriod {
 
 // Live returns the record of b's period, if it has one.
 func (b *Board) Live(r store.Reader) (live LivePeriod, ok bool) {
-	if record := r.Get(b.liveKey()); record != nil {
+	key := liveKeys.Get().(*store.Key)
+	defer liveKeys.Put(key)
+	*key = b.appendLiveKey((*key)[:0])
+	if record := r.Get(*key); record != nil {
 		return decodeLive(record), true
 	}
 	return LivePeriod{Start: b.Period.Start}, false
