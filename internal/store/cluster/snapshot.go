@@ -55,6 +55,9 @@ func (s *Store) Snapshot(ctx context.Context, tables ...store.TableID) (store.Sn
 		_ = snap.Close()
 		return nil, s.unavailable("MySQL", err)
 	}
+	if len(tables) == 1 {
+		slices.SortFunc(snap.tables, func(a, b *record.Table) int { return cmp.Compare(a.Name.Partition, b.Name.Partition) })
+	}
 	return snap, nil
 }
 

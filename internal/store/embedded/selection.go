@@ -14,36 +14,57 @@ type selection interface {
 	next() (t *table, more bool)
 }
 
-// everyTable walks the slots, for all tables or for all of one board and period.
+// everyTable walks the slots.
 type everyTable struct {
 	tables    *tableSet
 	slot, end int
-	only      *store.TableID
 }
 
 func (ts *tableSet) every() *everyTable { return &everyTable{tables: ts, end: len(ts.slots)} }
 
-func (ts *tableSet) everyPartition(id store.TableID) *everyTable {
-	e := ts.every()
-	e.only = &store.TableID{Board: id.Board, Period: strings.Clone(id.Period)}
-	return e
-}
-
-func (e *everyTable) holds(t *table) bool {
-	return t != nil && (e.only == nil || t.id.Board == e.only.Board && t.id.Period == e.only.Period)
-}
-
-func (e *everyTable) claim(t *table) bool { return int(t.slot) >= e.slot && e.holds(t) }
+func (e *everyTable) claim(t *table) bool { return int(t.slot) >= e.slot }
 
 func (e *everyTable) next() (*table, bool) {
 	if e.slot == e.end {
 		return nil, false
 	}
 	e.slot++
-	if t := e.tables.slots[e.slot-1]; e.holds(t) {
-		return t, true
+	return e.tables.slots[e.slot-1], true
+}
+
+// partitionTables walks the tables of one board and period, in order of partition.
+type partitionTables struct {
+	board *board
+	// at names the table taken last, once started.
+	at      store.TableID
+	started bool
+	order   []string
+}
+
+// everyPartition leaves the order unsorted, as it runs under the store's lock.
+func (ts *tableSet) everyPartition(id store.TableID) *partitionTables {
+	p := &partitionTables{board: ts.boards[id.Board], at: store.TableID{Board: id.Board, Period: strings.Clone(id.Period)}, order: []string{""}}
+	if p.board == nil {
+		return p
 	}
-	return nil, true
+	for name := range p.board.named {
+		if name.period == id.Period && name.partition != "" {
+			p.order = append(p.order, name.partition)
+		}
+	}
+	return p
+}
+
+func (p *partitionTables) claim(t *table) bool {
+	return t.id.Board == p.at.Board && t.id.Period == p.at.Period && (!p.started || t.id.Partition > p.at.Partition)
+}
+
+func (p *partitionTables) next() (*table, bool) {
+	if len(p.order) == 0 {
+		return nil, false
+	}
+	p.at.Partition, p.order, p.started = p.order[0], p.order[1:], true
+	return p.board.find(p.at), true
 }
 
 // namedTables walks a list. It keeps its own hold on the boards, which may be dropped meanwhile.

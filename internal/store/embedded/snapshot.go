@@ -33,14 +33,14 @@ type snapshot struct {
 
 // Snapshot implements store.Store.
 func (s *Store) Snapshot(_ context.Context, tables ...store.TableID) (store.Snapshot, error) {
+	if len(tables) == 1 && tables[0].Partition == store.AllPartitions {
+		return s.snapshotPartitions(tables[0])
+	}
 	named := newNamedTables(tables)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		return nil, errClosed
-	}
-	if len(tables) == 1 && tables[0].Partition == store.AllPartitions {
-		return s.openSnapshot(s.tables.everyPartition(tables[0])), nil
 	}
 	if len(tables) > 0 {
 		for id := range named.boards {
@@ -54,6 +54,19 @@ func (s *Store) Snapshot(_ context.Context, tables ...store.TableID) (store.Snap
 	}
 	snap := s.openSnapshot(s.tables.every())
 	snap.pairs = pairs
+	return snap, nil
+}
+
+func (s *Store) snapshotPartitions(of store.TableID) (store.Snapshot, error) {
+	s.mu.Lock()
+	if s.closed {
+		s.mu.Unlock()
+		return nil, errClosed
+	}
+	partitions := s.tables.everyPartition(of)
+	snap := s.openSnapshot(partitions)
+	s.mu.Unlock()
+	slices.Sort(partitions.order)
 	return snap, nil
 }
 
