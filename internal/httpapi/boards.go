@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"cmp"
-	"net/http"
 
 	"github.com/laurel/laurel/internal/service"
 )
@@ -24,11 +23,7 @@ func putBoard(r *request) error {
 	if err := b.finish(); err != nil {
 		return err
 	}
-	definition, created, err := r.service.PutBoard(r.ctx, r.caller, r.board(), text, service.PutOptions{Force: force, DryRun: dryRun})
-	if err = r.sendValue(definition, err); err == nil && created {
-		r.http.SetStatusCode(http.StatusCreated)
-	}
-	return err
+	return r.sendStored(r.service.PutBoard(r.ctx, r.caller, r.board(), text, service.PutOptions{Force: force, DryRun: dryRun}))
 }
 
 func getBoard(r *request) error {
@@ -48,21 +43,25 @@ func listBoards(r *request) error {
 	return r.sendValue(object{"boards": boards, "next": orNull(next)}, err)
 }
 
+func describePartition(p service.Partition) object {
+	return object{"id": p.ID, "total": p.Total, "closed": p.Closed}
+}
+
 func listPartitions(r *request) error {
-	limit, err := r.query.integer("limit", defaultLimit)
-	if err != nil {
-		return err
-	}
-	partitions, next, err := r.service.Partitions(r.ctx, r.caller, service.Address{Board: r.board()}, string(r.query.bytes("cursor")), limit)
-	items := make([]object, len(partitions))
-	for i, p := range partitions {
-		items[i] = object{"id": p.ID, "total": p.Total}
-	}
-	return r.sendValue(object{"partitions": items, "next": orNull(next)}, err)
+	return sendPage(r, "partitions", describePartition, func(cursor string, limit int) ([]service.Partition, string, error) {
+		return r.service.Partitions(r.ctx, r.caller, r.address(), cursor, limit)
+	})
+}
+
+// partitionAddress is the address of a route that has the partition in its path.
+func (r *request) partitionAddress() service.Address {
+	at := r.address()
+	at.Partition = string(r.ids[1])
+	return at
 }
 
 func deletePartition(r *request) error {
-	return r.sendNothing(r.service.WipePartition(r.ctx, r.caller, service.Address{Board: r.board(), Partition: string(r.ids[1])}))
+	return r.sendNothing(r.service.WipePartition(r.ctx, r.caller, r.partitionAddress()))
 }
 
 func orNull(cursor string) any {

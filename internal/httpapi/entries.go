@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,6 +32,18 @@ func appendString[T ~string | []byte](dst []byte, key string, text T) []byte {
 	return append(append(dst, text[start:]...), '"')
 }
 
+// appendText is appendString for text that is left out when it is empty.
+func appendText(dst []byte, key, text string) []byte {
+	if text == "" {
+		return dst
+	}
+	return appendString(dst, key, text)
+}
+
+func appendTime(dst []byte, key string, nanos int64) []byte {
+	return append(utc(nanos).AppendFormat(append(append(dst, key...), '"'), time.RFC3339Nano), '"')
+}
+
 func appendValue(dst []byte, f *board.Field, v board.Value) []byte {
 	if f.Finite(v) {
 		return f.Append(dst, v)
@@ -57,7 +70,12 @@ func openEntry(dst []byte, l *standings.Listing, e standings.Entry) []byte {
 		dst = append(dst, '}')
 	}
 	if entry.At != board.NoTime {
-		dst = append(time.Unix(0, entry.At).UTC().AppendFormat(append(dst, `,"at":"`...), time.RFC3339Nano), '"')
+		dst = appendTime(dst, `,"at":`, entry.At)
+	}
+	if l.Compared && e.Was > 0 {
+		dst = appendInt(dst, `,"movement":`, e.Was-e.Rank)
+	} else if l.Compared {
+		dst = append(dst, `,"movement":null`...)
 	}
 	dst = appendPartition(dst, l)
 	if len(entry.Meta) > 0 && !l.HideMeta {
@@ -67,15 +85,17 @@ func openEntry(dst []byte, l *standings.Listing, e standings.Entry) []byte {
 }
 
 func appendPartition(dst []byte, l *standings.Listing) []byte {
-	if l.Partition == "" {
-		return dst
-	}
-	return appendString(dst, `,"partition":`, l.Partition)
+	return appendText(dst, `,"partition":`, l.Partition)
+}
+
+// appendTable adds the table's size under key, and then its period if it has one.
+func appendTable(dst []byte, key string, l *standings.Listing) []byte {
+	return appendText(appendInt(dst, key, l.Total), `,"period":`, l.Period)
 }
 
 // openListing starts a reply with the table's size and the key of its entries.
 func openListing(dst []byte, l *standings.Listing) []byte {
-	return append(appendInt(dst, `{"total":`, l.Total), `,"entries":`...)
+	return append(appendTable(dst, `{"total":`, l), `,"entries":`...)
 }
 
 func appendEntries(dst []byte, l *standings.Listing) []byte {
@@ -102,13 +122,15 @@ func appendCursor(dst []byte, key string, cursor []byte) []byte {
 type renderedPage struct {
 	key        pageKey
 	rows, json []byte
+	// was holds the entries' earlier ranks, if they were compared.
+	was []int
 }
 
-// pageKey is what decides a page's JSON besides its rows. The two ranks fix those between them.
+// pageKey is what decides a page's JSON besides its rows and their earlier ranks. The two ranks fix those between them.
 type pageKey struct {
 	rules               *board.Rules
 	partition           string
-	hideMeta            bool
+	hideMeta, compared  bool
 	firstRank, lastRank int
 }
 
@@ -116,12 +138,20 @@ func (p *renderedPage) render(l *standings.Listing) []byte {
 	if l.Profiles != nil {
 		return appendEntries(nil, l)
 	}
-	key := pageKey{rules: l.Rules, partition: l.Partition, hideMeta: l.HideMeta}
+	key := pageKey{rules: l.Rules, partition: l.Partition, hideMeta: l.HideMeta, compared: l.Compared}
 	if n := len(l.Entries); n > 0 {
 		key.firstRank, key.lastRank = l.Entries[0].Rank, l.Entries[n-1].Rank
 	}
-	if key != p.key || !bytes.Equal(l.Rows(), p.rows) {
+	if key != p.key || !bytes.Equal(l.Rows(), p.rows) || l.Compared && !p.sameBaseline(l) {
+		p.was = p.was[:0]
+		for _, e := range l.Entries {
+			p.was = append(p.was, e.Was)
+		}
 		p.key, p.rows, p.json = key, append(p.rows[:0], l.Rows()...), appendEntries(p.json[:0], l)
 	}
 	return p.json
+}
+
+func (p *renderedPage) sameBaseline(l *standings.Listing) bool {
+	return slices.EqualFunc(p.was, l.Entries, func(was int, e standings.Entry) bool { return was == e.Was })
 }

@@ -171,7 +171,7 @@ func (w wire) reply() reply {
 }
 
 // arrivals are the times that the server chose, which tests cannot know.
-var arrivals = regexp.MustCompile(`,"at":"2\d\d\d-[^"]+Z"`)
+var arrivals = regexp.MustCompile(`,"(\w+_)?at":"2\d\d\d-[^"]+Z"`)
 
 // is checks a successful reply to the byte, apart from times in this millennium.
 func (r reply) is(want string) {

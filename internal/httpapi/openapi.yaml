@@ -18,6 +18,7 @@ tags:
   - name: scores
   - name: standings
     description: These need no key on a public board. A caller without a key never gets `meta`.
+  - name: time
   - name: players
   - name: bulk
   - name: operations
@@ -95,6 +96,9 @@ paths:
       summary: List the partitions that have entries, in order of id
       x-complexity: O(log partitions + limit)
       parameters:
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/compare"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -107,15 +111,7 @@ paths:
                 additionalProperties: false
                 required: [partitions, next]
                 properties:
-                  partitions:
-                    type: array
-                    items:
-                      type: object
-                      additionalProperties: false
-                      required: [id, total]
-                      properties:
-                        id: {$ref: "#/components/schemas/ID"}
-                        total: {$ref: "#/components/schemas/Total"}
+                  partitions: {type: array, items: {$ref: "#/components/schemas/Partition"}}
                   next: {$ref: "#/components/schemas/Cursor"}
         default: {$ref: "#/components/responses/Problem"}
 
@@ -128,6 +124,8 @@ paths:
       tags: [boards]
       summary: Remove all of a partition's entries at once
       x-complexity: O(1) until the entries are gone, then O(n) in steps that let other writes through
+      parameters:
+        - $ref: "#/components/parameters/period"
       responses:
         "204": {description: The partition is empty.}
         default: {$ref: "#/components/responses/Problem"}
@@ -211,6 +209,9 @@ paths:
       security: [{key: []}, {}]
       parameters:
         - $ref: "#/components/parameters/partition"
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/compare"
         - $ref: "#/components/parameters/include"
         - $ref: "#/components/parameters/limit"
         - {name: offset, in: query, description: Rows to skip. Not with a cursor., schema: {type: integer, minimum: 0, default: 0}}
@@ -227,6 +228,7 @@ paths:
                 additionalProperties: false
                 required: [total, entries, next, prev]
                 properties:
+                  period: {$ref: "#/components/schemas/PeriodID"}
                   total: {$ref: "#/components/schemas/Total"}
                   entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
                   next: {$ref: "#/components/schemas/Cursor"}
@@ -246,6 +248,9 @@ paths:
       x-complexity: O(log n)
       security: [{key: []}, {}]
       parameters:
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/compare"
         - $ref: "#/components/parameters/include"
       responses:
         "200":
@@ -260,6 +265,8 @@ paths:
       summary: Remove a member's entry
       description: A member without an entry is `not_ranked`.
       x-complexity: O(log n)
+      parameters:
+        - $ref: "#/components/parameters/period"
       responses:
         "204": {description: The entry is gone.}
         default: {$ref: "#/components/responses/Problem"}
@@ -277,6 +284,9 @@ paths:
       security: [{key: []}, {}]
       parameters:
         - $ref: "#/components/parameters/partition"
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/compare"
         - $ref: "#/components/parameters/include"
         - {name: radius, in: query, schema: {type: integer, minimum: 0, maximum: 499, default: 3}}
       responses:
@@ -295,6 +305,9 @@ paths:
       security: [{key: []}, {}]
       parameters:
         - $ref: "#/components/parameters/partition"
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/compare"
         - $ref: "#/components/parameters/include"
       requestBody:
         required: true
@@ -321,6 +334,9 @@ paths:
       security: [{key: []}, {}]
       parameters:
         - $ref: "#/components/parameters/partition"
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/compare"
         - $ref: "#/components/parameters/min"
         - $ref: "#/components/parameters/max"
       responses:
@@ -347,6 +363,9 @@ paths:
       security: [{key: []}, {}]
       parameters:
         - $ref: "#/components/parameters/partition"
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/compare"
         - name: score
           in: query
           required: true
@@ -363,6 +382,207 @@ paths:
                 required: [rank]
                 properties:
                   rank: {$ref: "#/components/schemas/Rank"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/boards/{board}/members/{member}/history:
+    parameters:
+      - $ref: "#/components/parameters/board"
+      - $ref: "#/components/parameters/member"
+    get:
+      operationId: getHistory
+      tags: [time]
+      summary: Read a member's last submissions, and their rank over time
+      x-complexity: O(history + limit × log n)
+      parameters:
+        - $ref: "#/components/parameters/partition"
+        - {name: limit, in: query, description: "How many periods, and how many snapshots, to look through.", schema: {type: integer, minimum: 1, maximum: 1000, default: 30}}
+      responses:
+        "200":
+          description: Three lists, each newest first. Periods and snapshots in which the member has no entry are left out.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/History"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/boards/{board}/periods:
+    parameters:
+      - $ref: "#/components/parameters/board"
+    get:
+      operationId: listPeriods
+      tags: [time]
+      summary: List the current period and the earlier ones that have entries, newest first
+      x-complexity: O(open periods + limit × log periods)
+      security: [{key: []}, {}]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of periods.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [periods, next]
+                properties:
+                  periods: {type: array, items: {$ref: "#/components/schemas/Period"}}
+                  next: {$ref: "#/components/schemas/Cursor"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/boards/{board}/periods/{period}/close:
+    parameters:
+      - $ref: "#/components/parameters/board"
+      - {name: period, in: path, required: true, description: "An id, `current` or `previous`.", schema: {$ref: "#/components/schemas/ID"}}
+    post:
+      operationId: closePeriod
+      tags: [time]
+      summary: Freeze, archive and pay a period
+      description: |
+        Answers when all that is done, however long it takes, and goes on if the caller leaves. Closing an id again
+        changes nothing. With `every: manual` a close starts the next period, so repeat only an id, never `current`.
+      x-complexity: O(n + winners), while other periods take writes
+      responses:
+        "200":
+          description: The closed period.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Period"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/boards/{board}/partitions/{partition}/close:
+    parameters:
+      - $ref: "#/components/parameters/board"
+      - {name: partition, in: path, required: true, schema: {$ref: "#/components/schemas/ID"}}
+    post:
+      operationId: closePartition
+      tags: [time]
+      summary: Freeze, archive and pay one partition
+      description: Answers when all that is done. Closing it again changes nothing.
+      x-complexity: O(n + winners), while other partitions take writes
+      parameters:
+        - $ref: "#/components/parameters/period"
+      responses:
+        "200":
+          description: The closed partition.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Partition"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/boards/{board}/snapshots:
+    parameters:
+      - $ref: "#/components/parameters/board"
+    get:
+      operationId: listSnapshots
+      tags: [time]
+      summary: List the snapshots, newest first
+      x-complexity: O(log snapshots + limit)
+      security: [{key: []}, {}]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of snapshots.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [snapshots, next]
+                properties:
+                  snapshots: {type: array, items: {$ref: "#/components/schemas/Snapshot"}}
+                  next: {$ref: "#/components/schemas/Cursor"}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: takeSnapshot
+      tags: [time]
+      summary: Freeze a copy of the live tables
+      description: Answers when the copy can be read, however long that takes, and goes on if the caller leaves.
+      x-complexity: O(n), while writes go on
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                id:
+                  description: The next free number by default. One that is taken is a `conflict`.
+                  allOf: [{$ref: "#/components/schemas/GivenID"}]
+      responses:
+        "201":
+          description: The snapshot.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Snapshot"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/boards/{board}/snapshots/{snapshot}:
+    parameters:
+      - $ref: "#/components/parameters/board"
+      - {name: snapshot, in: path, required: true, schema: {$ref: "#/components/schemas/ID"}}
+    delete:
+      operationId: deleteSnapshot
+      tags: [time]
+      summary: Delete a snapshot
+      x-complexity: O(snapshots retained)
+      responses:
+        "204": {description: The snapshot is gone.}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/players/{member}/rewards:
+    parameters:
+      - $ref: "#/components/parameters/member"
+    get:
+      operationId: listRewards
+      tags: [players]
+      summary: List a player's rewards on all boards, newest first
+      description: While a closing is being paid, a page may be short or empty and still have a `next`.
+      x-complexity: O(limit × log rewards)
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of rewards.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [rewards, next]
+                properties:
+                  rewards: {type: array, items: {$ref: "#/components/schemas/Reward"}}
+                  next: {$ref: "#/components/schemas/Cursor"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/players/{member}/rewards/{reward}/claim:
+    parameters:
+      - $ref: "#/components/parameters/member"
+      - {name: reward, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: claimReward
+      tags: [players]
+      summary: Claim a reward, once
+      x-complexity: O(log rewards)
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                id:
+                  description: A request id. A repeat with it gets the first reply again, and any other claim is `already_claimed`.
+                  allOf: [{$ref: "#/components/schemas/GivenID"}]
+      responses:
+        "200":
+          description: The claimed reward.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Reward"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/players/{member}:
@@ -404,9 +624,13 @@ paths:
       operationId: export
       tags: [bulk]
       summary: Stream every entry as of one moment
+      description: Entries have `movement` only if `compare` is given.
       x-complexity: O(n), while writes go on
       parameters:
         - {name: partition, in: query, description: Every partition by default., schema: {$ref: "#/components/schemas/ID"}}
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/compare"
       responses:
         "200":
           description: |
@@ -481,6 +705,95 @@ paths:
       x-complexity: O(1)
       responses:
         "204": {description: The progress is gone. The entries stay.}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/webhooks:
+    get:
+      operationId: listWebhooks
+      tags: [operations]
+      summary: List the webhooks, in order of id and without their secrets
+      x-complexity: O(webhooks)
+      responses:
+        "200":
+          description: Every webhook.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [webhooks]
+                properties:
+                  webhooks: {type: array, items: {$ref: "#/components/schemas/Webhook"}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/webhooks/{webhook}:
+    parameters:
+      - {name: webhook, in: path, required: true, schema: {$ref: "#/components/schemas/ID"}}
+    put:
+      operationId: putWebhook
+      tags: [operations]
+      summary: Create or replace a webhook
+      x-complexity: O(webhooks)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Webhook"}
+      responses:
+        "200":
+          description: The changed webhook, with its secret.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Webhook"}
+        "201":
+          description: The new webhook, with its secret.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Webhook"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteWebhook
+      tags: [operations]
+      summary: Delete a webhook
+      x-complexity: O(webhooks)
+      responses:
+        "204": {description: "The webhook is gone, and its waiting messages will be dropped."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/jobs:
+    get:
+      operationId: listJobs
+      tags: [operations]
+      summary: List the timed work that has not finished, in order of id
+      x-complexity: O(log jobs + limit)
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of jobs.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [jobs, next]
+                properties:
+                  jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
+                  next: {$ref: "#/components/schemas/Cursor"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/jobs/{job}/retry:
+    parameters:
+      - {name: job, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: retryJob
+      tags: [operations]
+      summary: Run a job that has gone wrong again at once, with all its attempts
+      description: A job without failures is a `conflict`.
+      x-complexity: O(log jobs)
+      responses:
+        "204": {description: The job is due.}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/check:
@@ -591,6 +904,16 @@ components:
       in: query
       description: Needed on a board with partitions. A route about one member of an exclusive board can do without.
       schema: {$ref: "#/components/schemas/ID"}
+    period: {name: period, in: query, description: "`current` (the default), `previous` or an id.", schema: {$ref: "#/components/schemas/ID"}}
+    snapshot: {name: snapshot, in: query, description: Reads this snapshot in place of a period., schema: {$ref: "#/components/schemas/ID"}}
+    compare:
+      name: compare
+      in: query
+      description: |
+        What the `movement` of entries is measured from: `none`, `previous`, `snapshot` (the newest), `period:ID`,
+        `snapshot:ID` or a bare id. On a board with `period` or `snapshots` the default is the live period's newest
+        snapshot, or else the period before.
+      schema: {type: string}
     include:
       name: include
       in: query
@@ -616,6 +939,7 @@ components:
             additionalProperties: false
             required: [total, entries]
             properties:
+              period: {$ref: "#/components/schemas/PeriodID"}
               total: {$ref: "#/components/schemas/Total"}
               entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
     Player:
@@ -674,6 +998,15 @@ components:
     Total: {type: integer, format: int64, minimum: 0, description: The number of entries in the table.}
     Rows: {type: integer, format: int64, minimum: 0, description: "The number of rows consumed, and so the next chunk's offset."}
     At: {type: string, format: date-time, description: "When the entry reached its score, in UTC. Absent if that was not recorded."}
+    Time: {type: string, format: date-time}
+    PeriodID: {type: string, description: "The period, on a board that has `period`, `opens_at` or `closes_at`."}
+    Movement:
+      type: integer
+      format: int64
+      nullable: true
+      description: Places gained, or lost if negative. Null for a newcomer, and absent if there is nothing to compare with.
+    Duration: {type: string, description: "Such as 90s, 1h30m, 7d or 2w. A day is 24 hours."}
+    Grant: {description: Any JSON of up to 2 KiB that says what a winner gets.}
     Meta: {description: Any JSON of up to 2 KiB that is kept with the entry.}
     Profile: {type: object, description: "A player's own JSON object, of up to 16 KiB."}
     Cursor: {type: string, nullable: true, description: "Leads to the neighbouring page, or is null if there is none."}
@@ -702,6 +1035,20 @@ components:
         hot: {type: integer, minimum: 0, description: How many of the best rows a cluster holds in Redis. It never changes an answer.}
         public: {type: boolean, default: false, description: Lets anybody read the standings.}
         redis_key: {type: string, description: The key that names the board on the Redis port.}
+        period: {$ref: "#/components/schemas/PeriodRule"}
+        opens_at: {$ref: "#/components/schemas/Time"}
+        closes_at: {$ref: "#/components/schemas/Time"}
+        window:
+          type: object
+          description: Counts only the recent past. Needs operator add or best, and a length of 1 to 1000 steps.
+          additionalProperties: false
+          required: [length, step]
+          properties:
+            length: {$ref: "#/components/schemas/Duration"}
+            step: {$ref: "#/components/schemas/Duration"}
+        snapshots: {$ref: "#/components/schemas/SnapshotRule"}
+        rewards: {type: array, maxItems: 100, description: A member gets the first that matches., items: {$ref: "#/components/schemas/RewardRule"}}
+        history: {type: integer, minimum: 0, maximum: 1000, description: How many of each member's submissions are kept.}
         sorted_set: {type: boolean, readOnly: true, description: Marks a board that a write on the Redis port made.}
     Field:
       type: object
@@ -715,6 +1062,49 @@ components:
         min: {$ref: "#/components/schemas/GivenNumber"}
         max: {$ref: "#/components/schemas/GivenNumber"}
         operator: {type: string, enum: [set, add, min, max], description: "The field's own, on a set or add board."}
+    Every: {type: string, enum: [hour, day, week, month, quarter, year, manual]}
+    Cron: {type: string, description: "Five fields, or Quartz's six with the seconds first."}
+    Start: {type: string, description: "With length or cron, the first boundary. A time without an offset is in the timezone."}
+    WeekStart: {type: string, description: The name of a day. Monday by default.}
+    DayStart: {type: string, description: "A time of day such as 05:00."}
+    Timezone: {type: string, description: A name such as Asia/Shanghai.}
+    PeriodRule:
+      type: object
+      description: Starts the board afresh on a schedule. Has one of `every`, `cron` and `length`.
+      additionalProperties: false
+      properties:
+        every: {$ref: "#/components/schemas/Every"}
+        cron: {$ref: "#/components/schemas/Cron"}
+        length: {$ref: "#/components/schemas/Duration"}
+        start: {$ref: "#/components/schemas/Start"}
+        week_start: {$ref: "#/components/schemas/WeekStart"}
+        day_start: {$ref: "#/components/schemas/DayStart"}
+        timezone: {$ref: "#/components/schemas/Timezone"}
+        grace: {$ref: "#/components/schemas/Duration"}
+        retain: {type: integer, minimum: 0, description: How many closed periods are kept. All by default.}
+        closing: {type: string, enum: [auto, manual], default: auto}
+    SnapshotRule:
+      type: object
+      description: Takes snapshots on a schedule, if it has one of `every`, `cron` and `length`.
+      additionalProperties: false
+      properties:
+        every: {$ref: "#/components/schemas/Every"}
+        cron: {$ref: "#/components/schemas/Cron"}
+        length: {$ref: "#/components/schemas/Duration"}
+        start: {$ref: "#/components/schemas/Start"}
+        week_start: {$ref: "#/components/schemas/WeekStart"}
+        day_start: {$ref: "#/components/schemas/DayStart"}
+        timezone: {$ref: "#/components/schemas/Timezone"}
+        retain: {type: integer, minimum: 0, description: How many snapshots are kept. All by default.}
+    RewardRule:
+      type: object
+      description: Has either `ranks` or `percent`.
+      additionalProperties: false
+      required: [grant]
+      properties:
+        ranks: {description: "A rank, or a range such as 4-10.", oneOf: [{type: integer, minimum: 1}, {type: string}]}
+        percent: {$ref: "#/components/schemas/GivenNumber"}
+        grant: {$ref: "#/components/schemas/Grant"}
 
     Submission:
       type: object
@@ -750,6 +1140,7 @@ components:
         at: {$ref: "#/components/schemas/At"}
         partition: {$ref: "#/components/schemas/ID"}
         meta: {$ref: "#/components/schemas/Meta"}
+        movement: {$ref: "#/components/schemas/Movement"}
         profile: {$ref: "#/components/schemas/Profile"}
     Standing:
       type: object
@@ -765,6 +1156,8 @@ components:
         meta: {$ref: "#/components/schemas/Meta"}
         profile: {$ref: "#/components/schemas/Profile"}
         total: {$ref: "#/components/schemas/Total"}
+        period: {$ref: "#/components/schemas/PeriodID"}
+        movement: {$ref: "#/components/schemas/Movement"}
         top_percent:
           type: number
           description: The share of the table at or above the member's place, rounded up to four decimals.
@@ -784,6 +1177,7 @@ components:
         at: {$ref: "#/components/schemas/At"}
         partition: {$ref: "#/components/schemas/ID"}
         meta: {$ref: "#/components/schemas/Meta"}
+        period: {$ref: "#/components/schemas/PeriodID"}
         previous_rank: {type: integer, format: int64, minimum: 1, nullable: true, description: Null for a newcomer to the table.}
         total: {$ref: "#/components/schemas/Total"}
         outcome: {$ref: "#/components/schemas/Outcome"}
@@ -809,10 +1203,117 @@ components:
               code: {$ref: "#/components/schemas/Code"}
               detail: {type: string}
 
+    Partition:
+      type: object
+      additionalProperties: false
+      required: [id, total, closed]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        total: {$ref: "#/components/schemas/Total"}
+        closed: {type: boolean, description: Its standings are final.}
+        period: {type: string, description: "In the reply to a close, the period in which it was closed."}
+    Period:
+      type: object
+      additionalProperties: false
+      required: [id, state, start, end]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        state:
+          type: string
+          enum: [upcoming, open, ended, closing, closed]
+          description: "`ended` is past its end, and still takes scores that are dated within it."
+        start: {type: string, format: date-time, nullable: true, description: Included. Null if it has no beginning.}
+        end: {type: string, format: date-time, nullable: true, description: Not included. Null if no end is set.}
+        closed_at: {$ref: "#/components/schemas/Time"}
+        total: {type: integer, format: int64, description: "Once it is closed, its entries, apart from partitions that closed on their own."}
+    Snapshot:
+      type: object
+      additionalProperties: false
+      required: [id, taken_at, total]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        period: {$ref: "#/components/schemas/PeriodID"}
+        taken_at: {$ref: "#/components/schemas/Time"}
+        total: {type: integer, format: int64, description: The entries of all its tables.}
+    History:
+      type: object
+      additionalProperties: false
+      required: [submissions, periods, snapshots]
+      properties:
+        submissions: {type: array, description: As many as the board's `history` keeps., items: {$ref: "#/components/schemas/PastSubmission"}}
+        periods: {type: array, items: {$ref: "#/components/schemas/PastStanding"}}
+        snapshots: {type: array, items: {$ref: "#/components/schemas/PastStanding"}}
+    PastSubmission:
+      type: object
+      description: Has the numbers that were sent, not the score that they led to.
+      additionalProperties: false
+      required: [at, outcome]
+      properties:
+        at: {$ref: "#/components/schemas/Time"}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        score: {$ref: "#/components/schemas/Number"}
+        fields: {type: object, additionalProperties: {$ref: "#/components/schemas/Number"}}
+        operator: {type: string}
+        partition: {$ref: "#/components/schemas/ID"}
+        period: {$ref: "#/components/schemas/PeriodID"}
+        meta: {$ref: "#/components/schemas/Meta"}
+    PastStanding:
+      type: object
+      additionalProperties: false
+      required: [rank, member, score, total]
+      properties:
+        rank: {$ref: "#/components/schemas/Rank"}
+        member: {$ref: "#/components/schemas/ID"}
+        score: {$ref: "#/components/schemas/Number"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        at: {$ref: "#/components/schemas/At"}
+        partition: {$ref: "#/components/schemas/ID"}
+        meta: {$ref: "#/components/schemas/Meta"}
+        total: {$ref: "#/components/schemas/Total"}
+        period: {$ref: "#/components/schemas/PeriodID"}
+        snapshot: {$ref: "#/components/schemas/ID"}
+        taken_at: {$ref: "#/components/schemas/Time"}
+    Reward:
+      type: object
+      additionalProperties: false
+      required: [id, board, rank, grant, issued_at, claimed_at]
+      properties:
+        id: {type: string}
+        board: {$ref: "#/components/schemas/ID"}
+        period: {$ref: "#/components/schemas/PeriodID"}
+        partition: {$ref: "#/components/schemas/ID"}
+        rank: {$ref: "#/components/schemas/Rank"}
+        grant: {$ref: "#/components/schemas/Grant"}
+        issued_at: {$ref: "#/components/schemas/Time"}
+        claimed_at: {type: string, format: date-time, nullable: true}
+    Webhook:
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        url: {type: string, maxLength: 2048, description: An http or https address.}
+        secret: {type: string, description: "`whsec_` and 24 to 64 bytes in base64. Without it, a webhook keeps its secret or is given one."}
+        events: {type: array, description: All by default., items: {type: string, enum: [period.closed, rewards.issued, leader.changed]}}
+        boards: {type: array, description: All by default., maxItems: 1000, items: {$ref: "#/components/schemas/GivenID"}}
+    Job:
+      type: object
+      additionalProperties: false
+      required: [id, kind, state, due, failures]
+      properties:
+        id: {type: string}
+        kind: {type: string}
+        board: {$ref: "#/components/schemas/ID"}
+        state: {type: string, enum: [waiting, running, failed], description: "`failed` has used up its attempts, and waits for a retry."}
+        due: {type: string, format: date-time, nullable: true, description: "When it starts, or while it runs, when its lease ends. Null once it has failed."}
+        failures: {type: integer}
+        error: {type: string, description: The cause of the last failure.}
+
     Code:
       type: string
       description: The stable name of a kind of refusal.
-      enum: [invalid, unauthenticated, forbidden, no_board, not_ranked, not_found, conflict, too_large, unavailable, internal]
+      enum: [invalid, unauthenticated, forbidden, no_board, not_ranked, no_period, no_snapshot, not_found,
+        conflict, period_closed, already_claimed, too_large, unavailable, internal]
     Problem:
       type: object
       additionalProperties: false

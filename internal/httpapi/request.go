@@ -33,10 +33,11 @@ type request struct {
 	body *body
 	out  []byte
 
-	boardID, partition recentString
-	listing            standings.Listing
-	receipt            service.Receipt
-	lastPage           renderedPage
+	boardID, partition, period, snapshot, compare recentString
+
+	listing  standings.Listing
+	receipt  service.Receipt
+	lastPage renderedPage
 }
 
 var requests = sync.Pool{New: func() any { return new(request) }}
@@ -70,7 +71,20 @@ func (s *recentString) of(b []byte) string {
 func (r *request) board() string { return r.boardID.of(r.ids[0]) }
 
 func (r *request) address() service.Address {
-	return service.Address{Board: r.board(), Partition: r.partition.of(r.query.bytes("partition"))}
+	at := service.Address{Board: r.board()}
+	for _, p := range r.query {
+		switch p.name {
+		case "partition":
+			at.Partition = r.partition.of(p.value)
+		case "period":
+			at.Period = r.period.of(p.value)
+		case "snapshot":
+			at.Snapshot = r.snapshot.of(p.value)
+		case "compare":
+			at.Compare = r.compare.of(p.value)
+		}
+	}
+	return at
 }
 
 var (
@@ -129,6 +143,28 @@ func (r *request) sendValue(value any, err error) error {
 		return err
 	}
 	return r.send(append(r.out[:0], out...))
+}
+
+// sendStored is sendValue with the status 201 for a value that is new.
+func (r *request) sendStored(value any, created bool, err error) error {
+	if err = r.sendValue(value, err); err == nil && created {
+		r.http.SetStatusCode(http.StatusCreated)
+	}
+	return err
+}
+
+// sendPage replies with the page of a list that the query asks for.
+func sendPage[T any](r *request, name string, describe func(T) object, read func(cursor string, limit int) (page []T, next string, err error)) error {
+	limit, err := r.query.integer("limit", defaultLimit)
+	if err != nil {
+		return err
+	}
+	page, next, err := read(string(r.query.bytes("cursor")), limit)
+	items := make([]object, len(page))
+	for i, item := range page {
+		items[i] = describe(item)
+	}
+	return r.sendValue(object{name: items, "next": orNull(next)}, err)
 }
 
 // sendNothing replies 204, unless the call failed with err.

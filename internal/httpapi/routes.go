@@ -31,30 +31,46 @@ type route struct {
 
 // routes is searched in order, so the busiest come first. GET also serves HEAD.
 var routes = []route{
-	on("GET /v1/boards/{board}/members/{member}", publicReader, getMember, "partition", "include"),
-	on("GET /v1/boards/{board}/members/{member}/around", publicReader, getAround, "partition", "include", "radius"),
-	on("GET /v1/boards/{board}/entries", publicReader, getEntries, "partition", "include", "limit", "offset", "cursor", "min", "max"),
+	on("GET /v1/boards/{board}/members/{member}", publicReader, getMember, ofTable("include")...),
+	on("GET /v1/boards/{board}/members/{member}/around", publicReader, getAround, ofTable("include", "radius")...),
+	on("GET /v1/boards/{board}/entries", publicReader, getEntries, ofTable("include", "limit", "offset", "cursor", "min", "max")...),
 	on("POST /v1/boards/{board}/scores", keyHolder, postScore),
 	on("POST /v1/boards/{board}/scores/batch", keyHolder, postBatch),
-	on("DELETE /v1/boards/{board}/members/{member}", keyHolder, deleteMember, "partition"),
-	on("POST /v1/boards/{board}/lookup", publicReader, postLookup, "partition", "include"),
-	on("GET /v1/boards/{board}/count", publicReader, getCount, "partition", "min", "max"),
-	on("GET /v1/boards/{board}/rank", publicReader, getRank, "partition", "score"),
+	on("DELETE /v1/boards/{board}/members/{member}", keyHolder, deleteMember, "partition", "period"),
+	on("POST /v1/boards/{board}/lookup", publicReader, postLookup, ofTable("include")...),
+	on("GET /v1/boards/{board}/count", publicReader, getCount, ofTable("min", "max")...),
+	on("GET /v1/boards/{board}/rank", publicReader, getRank, ofTable("score")...),
+	on("GET /v1/boards/{board}/members/{member}/history", keyHolder, getHistory, "partition", "limit"),
 
 	on("GET /v1/boards", keyHolder, listBoards, "limit", "cursor"),
 	on("PUT /v1/boards/{board}", keyHolder, putBoard, "force", "dry_run"),
 	on("GET /v1/boards/{board}", keyHolder, getBoard),
 	on("DELETE /v1/boards/{board}", keyHolder, deleteBoard),
-	on("GET /v1/boards/{board}/partitions", keyHolder, listPartitions, "limit", "cursor"),
-	on("DELETE /v1/boards/{board}/partitions/{partition}", keyHolder, deletePartition),
+	on("GET /v1/boards/{board}/partitions", keyHolder, listPartitions, "period", "snapshot", "compare", "limit", "cursor"),
+	on("DELETE /v1/boards/{board}/partitions/{partition}", keyHolder, deletePartition, "period"),
+	on("POST /v1/boards/{board}/partitions/{partition}/close", keyHolder, closePartition, "period"),
+
+	on("GET /v1/boards/{board}/periods", publicReader, listPeriods, "limit", "cursor"),
+	on("POST /v1/boards/{board}/periods/{period}/close", keyHolder, closePeriod),
+	on("GET /v1/boards/{board}/snapshots", publicReader, listSnapshots, "limit", "cursor"),
+	on("POST /v1/boards/{board}/snapshots", keyHolder, postSnapshot),
+	on("DELETE /v1/boards/{board}/snapshots/{snapshot}", keyHolder, deleteSnapshot),
 
 	on("PUT /v1/players/{member}", keyHolder, putPlayer),
 	on("GET /v1/players/{member}", keyHolder, getPlayer),
+	on("GET /v1/players/{member}/rewards", keyHolder, listRewards, "limit", "cursor"),
+	on("POST /v1/players/{member}/rewards/{reward}/claim", keyHolder, postClaim),
 
-	on("GET /v1/boards/{board}/export", keyHolder, getExport, "partition"),
+	on("GET /v1/boards/{board}/export", keyHolder, getExport, ofTable()...),
 	on("GET /v1/boards/{board}/imports/{import}", keyHolder, getImport),
 	on("POST /v1/boards/{board}/imports/{import}", keyHolder, postImport),
 	on("DELETE /v1/boards/{board}/imports/{import}", keyHolder, deleteImport),
+
+	on("GET /v1/webhooks", keyHolder, listWebhooks),
+	on("PUT /v1/webhooks/{webhook}", keyHolder, putWebhook),
+	on("DELETE /v1/webhooks/{webhook}", keyHolder, deleteWebhook),
+	on("GET /v1/jobs", keyHolder, listJobs, "limit", "cursor"),
+	on("POST /v1/jobs/{job}/retry", keyHolder, retryJob),
 
 	on("POST /v1/check", keyHolder, postCheck, "repair"),
 	on("GET /v1/backup", keyHolder, getBackup),
@@ -67,6 +83,11 @@ var routes = []route{
 func on(line string, who access, serve func(*request) error, parameters ...string) route {
 	method, pattern, _ := strings.Cut(line, " ")
 	return route{method, pattern, who, parameters, serve, strings.Split(pattern[1:], "/")}
+}
+
+// ofTable returns a read's own parameters, and those that choose its standings.
+func ofTable(own ...string) []string {
+	return append(own, "partition", "period", "snapshot", "compare")
 }
 
 // maxSegments is more than any route has.

@@ -110,7 +110,7 @@ func TestFieldsAndPartitions(t *testing.T) {
 	a.call("GET entries?partition=x%2F+y%2B").is(`{"total":1,"entries":[` + bob + `}],"next":null,"prev":null}`)
 	a.call("GET entries").invalid("partition is missing")
 	a.call("GET rank?partition=1&score=3&score=1.2").is(`{"rank":2}`)
-	a.call("GET partitions?limit=1").is(`{"next":"1","partitions":[{"id":"1","total":1}]}`)
+	a.call("GET partitions?limit=1").is(`{"next":"1","partitions":[{"closed":false,"id":"1","total":1}]}`)
 	a.call("GET export").has(http.StatusOK, `"partition":"1"}`+"\n", `"partition":"x/ y+"}`+"\n"+`{"end":true,"total":2}`+"\n")
 	a.call("GET export?partition=x%2F+y%2B").is(bob + "}\n" + `{"end":true,"total":1}`)
 

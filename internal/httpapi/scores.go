@@ -24,7 +24,7 @@ func postScore(r *request) error {
 	} else {
 		out = append(out, `,"previous_rank":null`...)
 	}
-	out = appendString(appendInt(out, `,"total":`, receipt.Total), `,"outcome":`, receipt.Outcome)
+	out = appendString(appendTable(out, `,"total":`, &receipt.Listing), `,"outcome":`, receipt.Outcome)
 	return r.send(append(out, '}'))
 }
 

@@ -17,7 +17,7 @@ func getMember(r *request) error {
 	if err := r.include(r.service.Member(r.ctx, r.caller, r.address(), r.ids[1], l)); err != nil {
 		return err
 	}
-	out := appendInt(appendProfile(openEntry(r.out[:0], l, l.Entries[0]), l, 0), `,"total":`, l.Total)
+	out := appendTable(appendProfile(openEntry(r.out[:0], l, l.Entries[0]), l, 0), `,"total":`, l)
 	out = strconv.AppendFloat(append(out, `,"top_percent":`...), l.TopPercent, 'f', -1, 64)
 	return r.send(append(out, '}'))
 }
