@@ -26,6 +26,7 @@ const shutdownGrace = 20 * time.Second
 type serving struct {
 	config     server.Config
 	boardsFile string
+	boards     []boardSpec
 	demo       bool
 }
 
@@ -63,11 +64,11 @@ func storeFlags(flags *pflag.FlagSet, config *server.Config) {
 }
 
 func (s *serving) run(cmd *cobra.Command) (err error) {
-	var boards []boardSpec
 	if s.boardsFile != "" {
-		if boards, err = readBoardFile(cmd, s.boardsFile); err != nil {
+		if s.boards, err = readBoardFile(cmd, s.boardsFile); err != nil {
 			return err
 		}
+		s.config.Prepare = s.apply
 	}
 	if s.demo && !cmd.Flags().Changed("data") {
 		if s.config.DataDir, err = os.MkdirTemp("", "laurel-demo-"); err != nil {
@@ -86,7 +87,7 @@ func (s *serving) run(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	if err = s.attend(cmd, running, boards); cmd.Context().Err() != nil {
+	if err = s.attend(cmd, running); cmd.Context().Err() != nil {
 		err = nil // a signal is the way to stop
 	}
 	s.config.Logger.Info("stopping")
@@ -95,24 +96,28 @@ func (s *serving) run(cmd *cobra.Command) (err error) {
 	return errors.Join(err, running.Shutdown(grace))
 }
 
-// attend sets up the boards of a running server, and returns when it is to stop.
-func (s *serving) attend(cmd *cobra.Command, running *server.Server, boards []boardSpec) error {
-	ctx, log := cmd.Context(), s.config.Logger
-	direct := &http.Client{Transport: &http.Transport{}} // a proxy must not see the key
-	defer direct.CloseIdleConnections()
-	self, err := client.New(running.URL(), running.AdminKey(), client.WithHTTPClient(direct))
-	if err != nil {
-		return err
-	}
-
-	changes, err := applyBoards(ctx, self, boards, client.DefineOptions{})
+// apply runs before any request is taken, so that none meets the rules that the file replaces.
+func (s *serving) apply(ctx context.Context, self *client.Client) error {
+	changes, err := applyBoards(ctx, self, s.boards, client.DefineOptions{})
 	if errors.Is(err, client.ErrConflict) {
 		return fmt.Errorf("%s: %w\nTo force a change, start without --boards and run `laurel apply --force`", s.boardsFile, err)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", s.boardsFile, err)
 	}
 	for _, change := range changes {
-		log.Info("board "+change.Change, "id", change.Definition.ID)
+		s.config.Logger.Info("board "+change.Change, "id", change.Definition.ID)
+	}
+	return nil
+}
+
+// attend announces a running server, plays the demo on it, and returns when it is to stop.
+func (s *serving) attend(cmd *cobra.Command, running *server.Server) error {
+	ctx, log := cmd.Context(), s.config.Logger
+	direct := &http.Client{Transport: &http.Transport{}} // a proxy must not see the key
+	defer direct.CloseIdleConnections()
+	self, err := client.New(running.URL(), running.AdminKey(), client.WithHTTPClient(direct))
+	if err != nil {
+		return err
 	}
 	if s.demo {
 		if err := demo.Setup(ctx, self); err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
@@ -25,6 +26,15 @@ func ReadAdminKey(dataDir string) (string, error) {
 	key := strings.TrimSpace(string(text))
 	if key == "" {
 		return "", fmt.Errorf("%s is empty: write a key in it, or delete it to have the server make a new one", path)
+	}
+	return key, nil
+}
+
+// usableKey drops the line end that a secret made from a file tends to have, which no header can carry.
+func usableKey(given string) (string, error) {
+	key := strings.TrimSpace(given)
+	if key == "" && given != "" || strings.ContainsFunc(key, unicode.IsControl) {
+		return "", errors.New("the admin key is blank or holds a control character: give one line of text")
 	}
 	return key, nil
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/laurel/laurel/client"
 	"github.com/laurel/laurel/internal/httpapi"
 	"github.com/laurel/laurel/internal/resp"
 	"github.com/laurel/laurel/internal/service"
@@ -46,6 +47,10 @@ type Config struct {
 	// KeyPrefix starts the cluster's keys in Redis.
 	KeyPrefix string
 
+	// Prepare, if set, is the only caller until it returns: the server is not
+	// ready and its Redis port is closed. An error from it stops the start.
+	Prepare func(ctx context.Context, self *client.Client) error
+
 	// RequestTTL is how long request ids are remembered.
 	RequestTTL time.Duration
 	// Version is what the server says it is.
@@ -74,6 +79,10 @@ type Server struct {
 // Start returns once the server is ready. It listens first, so that health
 // checks are answered while the data loads. ctx bounds only the start.
 func Start(ctx context.Context, config Config) (*Server, error) {
+	var err error
+	if config.AdminKey, err = usableKey(config.AdminKey); err != nil {
+		return nil, err
+	}
 	if config.Clustered() && config.AdminKey == "" {
 		return nil, errors.New("a cluster has no directory to keep an admin key in: give every node the same one as LAUREL_ADMIN_KEY")
 	}
@@ -97,6 +106,9 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	})
 
 	svc, err := s.openService(ctx)
+	if err == nil && config.Prepare != nil {
+		err = s.prepare(ctx, svc)
+	}
 	if err == nil && config.RESPAddr != "" {
 		s.resp, err = listenRESP(&config, svc)
 	}

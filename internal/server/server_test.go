@@ -1,9 +1,11 @@
 package server_test
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"log/slog"
+	"net"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -71,6 +73,34 @@ func TestAGivenKeyIsNotStored(t *testing.T) {
 	}
 }
 
+func TestAGivenKeyMayEndItsLine(t *testing.T) {
+	s := servertest.Start(t, func(c *server.Config) { c.AdminKey = "secret\r\n" })
+	if _, err := must(client.New(s.URL(), "secret")).Version(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestNobodyIsServedUntilTheServerIsPrepared(t *testing.T) {
+	free := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	addr := free.Addr().String()
+	if err := free.Close(); err != nil {
+		t.Fatal(err)
+	}
+	outsider := must(client.New("http://"+addr, servertest.AdminKey, client.WithRetryFor(0)))
+	servertest.Start(t, func(c *server.Config) {
+		c.HTTPAddr = addr
+		c.Prepare = func(ctx context.Context, self *client.Client) error {
+			_, err := self.Board("b").Define(ctx, client.Definition{}, client.DefineOptions{})
+			_, early := outsider.Board("b").Definition(ctx)
+			if ready := outsider.Ready(ctx); !errors.Is(ready, client.ErrUnavailable) || !errors.Is(early, client.ErrUnavailable) {
+				t.Errorf("while it was prepared, readiness gave %v and a read %v", ready, early)
+			}
+			return err
+		}
+	})
+	must(outsider.Board("b").Definition(t.Context()))
+}
+
 func TestRefusedStarts(t *testing.T) {
 	busyDir := t.TempDir()
 	running := servertest.Start(t, func(c *server.Config) { c.DataDir = busyDir })
@@ -83,6 +113,14 @@ func TestRefusedStarts(t *testing.T) {
 		}},
 		{"unreadable key", "cannot read the admin key", func(c *server.Config) error {
 			return os.Mkdir(filepath.Join(c.DataDir, server.AdminKeyFile), 0o700)
+		}},
+		{"key of two lines", "one line of text", func(c *server.Config) error {
+			c.AdminKey = "two\nlines"
+			return nil
+		}},
+		{"blank key", "is blank", func(c *server.Config) error {
+			c.AdminKey = "\n"
+			return nil
 		}},
 		{"half a cluster", "both Redis and MySQL", func(c *server.Config) error {
 			c.AdminKey, c.RedisURL = "key", "redis://unused"
