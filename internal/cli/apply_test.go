@@ -53,6 +53,14 @@ func TestBoardFileForms(t *testing.T) {
 	}
 }
 
+func TestAGrantKeepsItsTypes(t *testing.T) {
+	const want = `{"id":"1","rewards":[{"grant":{"id":1001,"items":[{"id":"7","name":true}]}}]}`
+	boards, err := parseBoardFile(strings.NewReader(`boards: [{id: 1, rewards: [{grant: {id: 1001, items: [{id: "7", name: true}]}}]}]`))
+	if err != nil || string(boards[0].definition) != want {
+		t.Errorf("got %s; error: %v", boards, err)
+	}
+}
+
 func TestBadBoardFilesAreExplained(t *testing.T) {
 	for file, want := range map[string]string{
 		"# nothing":                           "empty",

@@ -147,7 +147,7 @@ func jsonValue(node *yaml.Node, key string) (any, error) {
 		object := make(map[string]any, len(members))
 		for name, member := range members {
 			if err == nil {
-				object[name], err = jsonValue(&member, name)
+				object[name], err = jsonValue(&member, innerKey(key, name))
 			}
 		}
 		return object, err
@@ -163,6 +163,14 @@ func jsonValue(node *yaml.Node, key string) (any, error) {
 	default:
 		return jsonScalar(node, key), nil
 	}
+}
+
+// innerKey keeps textKeys out of a grant, which is the game's own JSON: there `id: 1001` is a number.
+func innerKey(outer, name string) string {
+	if outer == "grant" {
+		return outer
+	}
+	return name
 }
 
 func jsonScalar(node *yaml.Node, key string) any {
