@@ -3,6 +3,7 @@ package scorefile
 import (
 	"bytes"
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,6 +35,20 @@ var (
 	clockPunctuation = strings.NewReplacer(" ", "", "UTC+", "+", "UTC-", "-", "GMT+", "+", "GMT-", "-", "UTC", "Z", "GMT", "Z")
 )
 
+// rewrites bring rarer spellings into a form that the layouts read. Only text
+// that holds one of the marks is worth matching.
+var rewrites = []struct {
+	marks   string
+	pattern *regexp.Regexp
+	usual   []byte
+}{
+	{"上前전", regexp.MustCompile(`(?:上午|午前|오전) ?([\d:]+)$`), []byte(" ${1}AM")},
+	{"下後후", regexp.MustCompile(`(?:下午|午後|오후) ?([\d:]+)$`), []byte(" ${1}PM")},
+	// JavaScript and Go name the zone after its offset.
+	{"(+T", regexp.MustCompile(`([+-]\d{4}) (?:[A-Z]+|\(.*\))$`), []byte("$1")},
+	{"sdh", regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th)\b`), []byte("$1")},
+}
+
 // date is a spelling and what it means under each order.
 type date struct {
 	// days holds midnight UTC of the day, for each order that is valid.
@@ -52,6 +67,11 @@ type date struct {
 // read returns the orders under which text is a date.
 func (d *date) read(text []byte) readings {
 	d.ascii = appendASCII(d.ascii[:0], text)
+	for _, form := range rewrites {
+		if bytes.ContainsAny(d.ascii, form.marks) {
+			d.ascii = form.pattern.ReplaceAll(d.ascii, form.usual)
+		}
+	}
 	day, clock := d.ascii, []byte(nil)
 	if colon := bytes.IndexByte(day, ':'); colon >= 0 {
 		start := len(bytes.TrimRight(day[:colon], "0123456789"))
