@@ -44,10 +44,16 @@ func (v Value) Float() float64 {
 	return math.Float64frombits(uint64(v))
 }
 
+// infinities are spelled as Append writes them.
+var infinities = map[string]float64{"inf": math.Inf(1), "-inf": math.Inf(-1)}
+
 // Parse reads a number that the field can hold exactly. It does not check min and max.
 func (f *Field) Parse(text []byte) (Value, error) {
 	d, err := f.scan(text)
 	if err != nil {
+		if x, named := infinities[string(text)]; named && f.infinite {
+			return FloatValue(x), nil
+		}
 		return 0, err
 	}
 	if f.float {

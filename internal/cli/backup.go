@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,7 +73,7 @@ func writeWhole(path string, fill func(io.Writer) error) error {
 	dir := filepath.Dir(path)
 	partial, err := os.CreateTemp(dir, "."+filepath.Base(path)+".partial-")
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	if err = fill(partial); err == nil {
 		err = partial.Sync()

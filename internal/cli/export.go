@@ -29,8 +29,9 @@ func exportCommand(r *remote) *cobra.Command {
 		if len(args) == 2 {
 			path = args[1]
 		}
-		if *format != "" && *format != "csv" && *format != "jsonl" {
-			return fmt.Errorf("--format is %q: use csv or jsonl", *format)
+		chosen, err := exportFormat(*format, path)
+		if err != nil {
+			return err
 		}
 		board := c.Board(args[0]).Partition(*partition)
 		definition, err := board.Definition(cmd.Context())
@@ -38,7 +39,7 @@ func exportCommand(r *remote) *cobra.Command {
 			return err
 		}
 		write := func(w io.Writer) error { return scorefile.WriteCSV(w, definition, board.Export(cmd.Context())) }
-		if ext := strings.ToLower(filepath.Ext(path)); *format == "jsonl" || *format == "" && (ext == ".jsonl" || ext == ".ndjson") {
+		if chosen == "jsonl" {
 			write = func(w io.Writer) error { return scorefile.WriteJSONLines(w, board.Export(cmd.Context())) }
 		}
 		if path == "-" {
@@ -46,4 +47,19 @@ func exportCommand(r *remote) *cobra.Command {
 		}
 		return writeWhole(path, write)
 	})
+}
+
+func exportFormat(flag, path string) (string, error) {
+	if flag == "csv" || flag == "jsonl" {
+		return flag, nil
+	} else if flag != "" {
+		return "", fmt.Errorf("--format is %q: use csv or jsonl", flag)
+	}
+	switch ext := strings.ToLower(filepath.Ext(path)); ext {
+	case ".jsonl", ".ndjson":
+		return "jsonl", nil
+	case ".json", ".tsv", ".xls", ".xlsx", ".gz", ".zip":
+		return "", fmt.Errorf("an export is not a %s file: end its name in .csv or .jsonl, or give --format", ext)
+	}
+	return "csv", nil
 }

@@ -80,6 +80,9 @@ func (job *importJob) run(cmd *cobra.Command, c *client.Client, args []string) e
 	if err != nil {
 		return err
 	}
+	if summary.Skipped > 0 && !summary.AlreadyDone && im.Adds() {
+		report.remark("This board adds: put mended rows in a file of their own, or the others would count twice.")
+	}
 	if *job.asJSON {
 		return printJSON(cmd.OutOrStdout(), summary)
 	}
@@ -135,10 +138,14 @@ func openRereadable(ctx context.Context, path string, stream io.Reader) (rereada
 		if err != nil {
 			return nil, err
 		}
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		info, err := file.Stat()
+		if err == nil && info.Mode().IsRegular() {
 			return file, nil
 		}
 		defer file.Close()
+		if err == nil && info.IsDir() {
+			return nil, fmt.Errorf("%s is a directory: name a file in it", path)
+		}
 		stream = file
 	}
 	temp, err := importer.NewTempFile()

@@ -11,6 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/redis/go-redis/v9"
+
+	"github.com/laurel/laurel/internal/server"
+	"github.com/laurel/laurel/internal/server/servertest"
 	"github.com/laurel/laurel/internal/testserver"
 )
 
@@ -26,7 +30,8 @@ func TestImportReportsWhatItDid(t *testing.T) {
 	line = append(line, "--skip-bad")
 	status, stdout, stderr := s.run(t.Context(), line)
 	if status != 0 || stdout != "Imported 2 rows into b: 1 applied, 1 unchanged. Skipped 1 bad row.\n" ||
-		!strings.Contains(stderr, "skipped line 3") || !strings.Contains(stderr, `Columns not imported: "Note"`) {
+		!strings.Contains(stderr, "skipped line 3") || !strings.Contains(stderr, "a file of their own") ||
+		!strings.Contains(stderr, `Columns not imported: "Note"`) {
 		t.Errorf("status %d, output %q and %q", status, stdout, stderr)
 	}
 	s.says("Already imported", line...)
@@ -39,6 +44,7 @@ func TestImportNeedsOneSource(t *testing.T) {
 	s.apply("{id: b}")
 	s.fails("name one source", "import", "b")
 	s.fails("name one source", "import", "b", "-", "--zset", "z")
+	s.fails("is a directory: name a file", "import", "b", t.TempDir())
 	s.fails("TARGET=COLUMN", "import", "b", "-", "--map", "member")
 	s.fails("no partitions", "import", "b", "-", "--partition", "p")
 }
@@ -70,6 +76,28 @@ func TestExportFormats(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	s.fails("csv or jsonl", "export", "b", "--format", "xlsx")
+	s.fails("give --format", "export", "b", filepath.Join(t.TempDir(), "b.json"))
+	nowhere := filepath.Join(t.TempDir(), "missing", "b.csv")
+	s.fails("cannot write "+nowhere, "export", "b", nowhere)
+}
+
+func TestInfinitiesImportBackIntoASortedSet(t *testing.T) {
+	running := servertest.Start(t, func(c *server.Config) { c.RESPAddr = "127.0.0.1:0" })
+	s := shell{t: t, env: map[string]string{"LAUREL_URL": running.URL(), "LAUREL_KEY": servertest.AdminKey}}
+	sets := redis.NewClient(&redis.Options{Addr: running.RESPAddr(), Password: servertest.AdminKey})
+	defer sets.Close()
+	for _, zadd := range [][]any{{"ZADD", "z", "inf", "top", 1, "a", "-inf", "end"}, {"ZADD", "csv", 1, "a"}, {"ZADD", "jsonl", 1, "a"}} {
+		if err := sets.Do(t.Context(), zadd...).Err(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.apply("{id: finite, fields: [{name: score, type: float}]}")
+	for _, format := range []string{"csv", "jsonl"} {
+		exported := s.ok("export", "z", "--format", format)
+		s.piping(exported).ok("import", format, "-")
+		s.prints(exported, "export", format, "--format", format)
+		s.piping(exported).fails(`"inf" is not a number`, "import", "finite", "-")
+	}
 }
 
 func TestACutExportLeavesTheFileAlone(t *testing.T) {

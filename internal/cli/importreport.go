@@ -56,7 +56,7 @@ func (r *importReport) remark(text string) {
 func (r *importReport) skipped(err error) { r.remark("skipped " + err.Error()) }
 
 func (r *importReport) stopped(s *importer.Stopped) {
-	r.remark(fmt.Sprintf("The import stopped with %d of %s confirmed. Run it again to finish it: no row will count twice.",
+	r.remark(fmt.Sprintf("The import stopped with %d of %s confirmed. Run it again on the same rows to finish it: none will count twice.",
 		s.Sent, count(s.Total, "row", "rows")))
 }
 

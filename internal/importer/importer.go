@@ -117,6 +117,11 @@ func (im *Importer) Fields() []scorefile.Field {
 	return fields
 }
 
+// Adds reports whether a row that is imported twice counts twice.
+func (im *Importer) Adds() bool {
+	return slices.ContainsFunc(im.rules.Criteria, func(f board.Field) bool { return im.adds(&f) })
+}
+
 // Run imports the source. It may be called once.
 func (im *Importer) Run(ctx context.Context, source Source) (Summary, error) {
 	rows, err := newSpool(len(im.rules.Fields))

@@ -20,7 +20,7 @@ type Record struct {
 	Line                  int
 	Member, Partition, ID []byte
 	// Values has a decimal number for each field, with at most a minus sign, a
-	// point and an exponent.
+	// point and an exponent, or else inf or -inf.
 	Values [][]byte
 	At     time.Time
 	Dated  bool

@@ -98,6 +98,8 @@ func (r *Reader) readNumber(field int) ([]byte, error) {
 	valid := n.read(text)
 	marks := valid & r.settings.marks
 	switch {
+	case string(text) == "inf" || string(text) == "-inf": // from a sorted set; the board says whether it takes them
+		return text, nil
 	case valid == 0:
 		return nil, r.badCell(target, "%s is not a number: write one such as 1200 or -3.5", quote(text))
 	case marks == 0:
