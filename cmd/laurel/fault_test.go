@@ -28,6 +28,7 @@ func TestFaultsOnOneRedis(t *testing.T) {
 	withstand(t, nodes,
 		fault{"kill a node", func(*load) error { return crash(nodes.a.Process) }},
 		fault{"flush Redis", func(*load) error { return flush(redis) }},
+		fault{"have Redis evict keys", func(l *load) error { return evict(l, redis) }},
 		fault{"lose replies of MySQL", func(*load) error {
 			return errors.Join(toSQL.LoseReplies(";COMMIT", 20), toSQL.LoseReplies("SELECT", 20))
 		}},
@@ -93,6 +94,23 @@ func flush(servers ...*testserver.RedisServer) error {
 		}
 	}
 	return nil
+}
+
+// evict leaves Redis, for a while, a little less memory than it uses.
+func evict(l *load, redis *testserver.RedisServer) error {
+	number := func(name string) (n int) {
+		_, rest, _ := strings.Cut(do(l.T, redis, "INFO").(string), "\n"+name+":")
+		_, err := fmt.Sscan(rest, &n)
+		must(l.T, err)
+		return n
+	}
+	before := number("evicted_keys")
+	eventually(l.T, "keys are evicted", func() bool {
+		do(l.T, redis, "CONFIG", "SET", "maxmemory-policy", "allkeys-random", "maxmemory", number("used_memory")-100_000)
+		return number("evicted_keys") > before+10
+	})
+	_, err := redis.Do("CONFIG", "SET", "maxmemory", 0)
+	return err
 }
 
 // busiest returns the primary with the most tables, and their orders' keys.

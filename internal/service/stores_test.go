@@ -52,7 +52,9 @@ type workload struct {
 	commands []string
 
 	board, operator, ties, partitions string
-	keep, members                     int
+	// timing holds the definition's keys about time.
+	timing        string
+	keep, members int
 }
 
 func newWorkload(seed uint64) []string {
@@ -62,6 +64,8 @@ func newWorkload(seed uint64) []string {
 		w.operator = []string{"set", "best", "add"}[i/3]
 		w.partitions = []string{"none", "independent", "exclusive"}[i%3]
 		w.ties = []string{"first", "last", "id_asc", "id_desc"}[(i+int(seed))%4]
+		daily, rolling := `"period":{"every":"day"},`, `"window":{"length":"24h","step":"6h"},`
+		w.timing = map[int]string{1: daily, 3: daily, 5: rolling, 7: rolling, 8: daily}[i]
 		if w.operator == "best" && w.partitions != "exclusive" {
 			w.keep = 12
 		}
@@ -94,8 +98,8 @@ func (w *workload) add(format string, args ...any) {
 func (w *workload) pick(choices ...string) string { return choices[w.IntN(len(choices))] }
 
 func (w *workload) define(ranking string) {
-	w.add(`define %s {"fields":[{"name":"p"},{"name":"s","order":"asc"}],"operator":%q,"ties":%q,"partitions":%q,"keep":%d,"ranking":%q,"hot":%s}`,
-		w.board, w.operator, w.ties, w.partitions, w.keep, ranking, hotRows)
+	w.add(`define %s {%s"fields":[{"name":"p"},{"name":"s","order":"asc"}],"operator":%q,"ties":%q,"partitions":%q,"keep":%d,"ranking":%q,"hot":%s}`,
+		w.board, w.timing, w.operator, w.ties, w.partitions, w.keep, ranking, hotRows)
 }
 
 func (w *workload) table() string {
@@ -132,7 +136,9 @@ func (w *workload) write() {
 	switch n := w.IntN(40); {
 	case n == 0 && w.partitions != "none":
 		w.add("wipe %s", w.table())
-	case n < 5:
+	case n < 3 && w.timing != "":
+		w.add("%s", w.pick("wait 13h", "wait 13h", fmt.Sprint("snapshot ", w.board, " id=s", len(w.commands))))
+	case n < 6:
 		w.batch(15)
 	case n < 13:
 		w.add("remove %s %s", w.table(), w.member())
@@ -148,6 +154,9 @@ func (w *workload) write() {
 func (w *workload) read() {
 	table, low := w.table(), w.points()
 	bounds := w.pick("", fmt.Sprint("min=", low), fmt.Sprint("max=", low), fmt.Sprint("min=", low, " max=", low+2))
+	if w.timing != "" {
+		table += w.pick("", " show=movement", " period=previous")
+	}
 	switch w.IntN(7) {
 	case 0:
 		w.add("top %s limit=%d offset=%d", table, 1+w.IntN(9), w.IntN(1+w.IntN(w.members)))
