@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/laurel/laurel/internal/row"
@@ -33,6 +34,8 @@ var workloads = []workload{
 
 // load is a table under a workload, with a batch of requests for it.
 type load struct {
+	reader Reader
+	writer Writer
 	workload
 	rng     *rand.Rand
 	table   *Table
@@ -81,7 +84,8 @@ func (l *load) draw(n int) {
 
 func (l *load) update(warm bool) {
 	if warm {
-		l.table.WarmWrites(l.rows)
+		l.writer.PutAll(l.table, l.rows)
+		return
 	}
 	for _, r := range l.rows {
 		l.table.Put(r)
@@ -89,11 +93,14 @@ func (l *load) update(warm bool) {
 }
 
 func (l *load) rank(warm bool) {
-	if warm {
-		l.table.Warm(l.members, true)
-	}
-	for _, member := range l.members {
-		l.table.Position(member)
+	l.reader.Reset(l.table)
+	for members := range slices.Chunk(l.members, lookahead) {
+		if warm {
+			l.reader.Warm(members, true)
+		}
+		for _, member := range members {
+			l.reader.Position(member)
+		}
 	}
 }
 

@@ -30,7 +30,7 @@ func (t *indexed) find(member []byte) ref {
 }
 
 func (t *indexed) put(r row.Row) {
-	rows, h := &t.tree.rows, hashOf(r.Member())
+	h := hashOf(r.Member())
 
 	// The bucket and the new leaf do not depend on each other, so both are
 	// asked for before either is needed.
@@ -40,7 +40,12 @@ func (t *indexed) put(r row.Row) {
 	p.set(r.Key())
 	t.tree.seek(&way, &p)
 	keep(passed + way.leaf.touch())
+	t.putAt(r, h, &way, &p, nil)
+}
 
+// putAt is put given the way to r's key, and perhaps one that once led to the old row.
+func (t *indexed) putAt(r row.Row, h hash, way *path, p *probe, oldWay *path) {
+	rows := &t.tree.rows
 	added := rows.add(r)
 	if scores := t.scores.Load(); scores != nil {
 		scores.add(r.Score())
@@ -48,17 +53,21 @@ func (t *indexed) put(r row.Row) {
 	b, slot := t.members.find(&rows.memory, h, r.Member())
 	if b == nil {
 		t.members.add(&rows.memory, h, added)
-		t.tree.insert(&way, &p, added)
+		t.tree.insert(way, p, added)
 		return
 	}
 
 	old := b.refs[slot]
 	b.refs[slot] = added
 	if bytes.Equal(rows.key(old), p.key) {
-		t.tree.replace(&way, old, added)
+		t.tree.replace(way, old, added)
 	} else {
-		t.tree.insert(&way, &p, added)
-		t.unlink(&way, old)
+		t.tree.insert(way, p, added)
+		if oldWay != nil && t.tree.holds(oldWay) && oldWay.leaf.holdsRow(old) {
+			t.tree.remove(oldWay, old)
+		} else {
+			t.unlink(way, old)
+		}
 	}
 	t.discard(old)
 }

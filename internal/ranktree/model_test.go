@@ -128,6 +128,12 @@ func TestTableMatchesSortedSlice(t *testing.T) {
 					for i := range 2*members + 500 {
 						step++
 						tr.write(shape(tr.rng, tr.rng.IntN(members), step), putPercent)
+						if i%100 == 0 && putPercent > 50 {
+							tr.putBatch(func() row.Row {
+								step++
+								return shape(tr.rng, tr.rng.IntN(members), step)
+							})
+						}
 						if i%(members/4) == 0 {
 							tr.audit()
 						}
@@ -140,6 +146,21 @@ func TestTableMatchesSortedSlice(t *testing.T) {
 			})
 		}
 	}
+}
+
+// putBatch repeats members and crowds leaves, so that rows move each other's places.
+func (tr *trial) putBatch(draw func() row.Row) {
+	rows := make([]row.Row, tr.rng.IntN(80))
+	for i := range rows {
+		if rows[i] = draw(); i > 0 && tr.rng.IntN(2) == 0 {
+			r, earlier := rows[i], rows[tr.rng.IntN(i)]
+			if rows[i] = row.Append(nil, earlier.Score(), r.Tie(), r.Member(), r.Value()); tr.rng.IntN(8) == 0 {
+				rows[i] = row.Append(nil, r.Score(), r.Tie(), earlier.Member(), r.Value())
+			}
+		}
+		tr.model.put(rows[i])
+	}
+	new(Writer).PutAll(tr.table, rows)
 }
 
 func (tr *trial) write(r row.Row, putPercent int) {
@@ -192,8 +213,15 @@ func (tr *trial) audit() {
 			tr.Fatalf("Position(%q) = %x, %d; want %x, %d", r.Member(), got, at, r, i)
 		}
 	}
-	tr.table.Warm(members, true)
-	tr.table.WarmWrites(tr.model.rows)
+	var reader Reader
+	reader.Reset(tr.table)
+	reader.Warm(members, tr.rng.IntN(2) == 0)
+	for _, member := range members {
+		want, wantAt := tr.table.Position(member)
+		if got, at := reader.Position(member); !bytes.Equal(got, want) || at != wantAt || !bytes.Equal(reader.Get(member), want) {
+			tr.Fatalf("after Warm, Position(%q) = %x, %d; want %x, %d", member, got, at, want, wantAt)
+		}
+	}
 
 	if len(tr.model.rows) > 0 && (tr.table.ScoresIndexed() || tr.rng.IntN(8) == 0) {
 		score := tr.model.rows[tr.rng.IntN(len(tr.model.rows))].Score()

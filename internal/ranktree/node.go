@@ -16,10 +16,11 @@ const (
 // node is a sorted run of rows. On its own it is a leaf, and free of pointers.
 type node struct {
 	outline
-	epoch uint64 // the tree's epoch when the node was made
-	n     int
-	heads [fanout]uint32
-	refs  [fanout]ref
+	version uint32 // counts the changes to the node's entries
+	epoch   uint64 // the tree's epoch when the node was made
+	n       int
+	heads   [fanout]uint32
+	refs    [fanout]ref
 }
 
 // branch is a node whose rows are the first rows of its children.
@@ -90,9 +91,12 @@ func (n *node) search(rows *memory, p *probe) (i int, found bool) {
 // indexOf returns the entry that holds r.
 func (n *node) indexOf(r ref) int { return slices.Index(n.refs[:], r) }
 
+func (n *node) holdsRow(r ref) bool { return slices.Contains(n.refs[:n.n], r) }
+
 // set makes r, whose key starts with w, the row of entry i.
 func (n *node) set(rows *memory, i int, r ref, w *window) {
 	n.refs[i] = r
+	n.version++
 	if n.n == 1 || !n.covers(w) {
 		n.redraw(rows)
 		return
@@ -104,6 +108,7 @@ func (n *node) set(rows *memory, i int, r ref, w *window) {
 func (n *node) redraw(rows *memory) {
 	var windows [fanout]window
 	refs := n.refs[:n.n]
+	n.version++
 	rows.touch(refs)
 	for i, r := range refs {
 		windows[i].set(rows.key(r))
@@ -142,6 +147,7 @@ func (s subtree) remove(i int) {
 		b.children[s.n-1] = subtree{}
 	}
 	s.n--
+	s.version++
 	s.heads[s.n] = noHead
 }
 

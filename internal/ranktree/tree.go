@@ -33,8 +33,24 @@ type path struct {
 }
 
 type step struct {
-	branch *branch
-	child  int
+	branch  *branch
+	child   int32
+	version uint32
+}
+
+func (b *branch) stepTo(child int) step { return step{b, int32(child), b.version} }
+
+// holds reports whether a path that was found before other writes is still the one that seek would find.
+func (t *tree) holds(way *path) bool {
+	at := t.root
+	for _, s := range way.steps[:way.height] {
+		if at.branch != s.branch || s.branch.version != s.version {
+			return false
+		}
+		at = s.branch.children[s.child]
+	}
+	// Under a fork, seek has copies to make.
+	return at == way.leaf && t.forks.Load() == 0
 }
 
 // descend returns the leaf where p's key belongs, and the number of rows before that leaf.
@@ -70,7 +86,7 @@ func (t *tree) seek(way *path, p *probe) {
 	s := t.own(&t.root)
 	for way.height = 0; s.branch != nil; way.height++ {
 		i := s.branch.route(&t.rows.memory, p)
-		way.steps[way.height] = step{s.branch, i}
+		way.steps[way.height] = s.branch.stepTo(i)
 		s = t.own(&s.branch.children[i])
 	}
 	way.leaf = s
@@ -144,7 +160,7 @@ func (t *tree) remove(way *path, r ref) {
 	}
 	for level, n := way.height-1, way.leaf.n; level >= 0 && n < minFill; level-- {
 		s := way.steps[level]
-		t.mend(s.branch, s.child)
+		t.mend(s.branch, int(s.child))
 		n = s.branch.n
 	}
 	if b := t.root.branch; b != nil && b.n == 1 {
@@ -156,7 +172,7 @@ func (t *tree) remove(way *path, r ref) {
 func (t *tree) passFirstUp(way *path) {
 	for level := way.height - 1; level >= 0; level-- {
 		s := way.steps[level]
-		s.branch.noteFirst(&t.rows.memory, s.child)
+		s.branch.noteFirst(&t.rows.memory, int(s.child))
 		if s.child > 0 {
 			return
 		}
@@ -174,7 +190,7 @@ func (t *tree) makeRoom(steps []step) {
 		t.split(root.branch, 0)
 		return
 	}
-	parent, i := steps[len(steps)-1].branch, steps[len(steps)-1].child
+	parent, i := steps[len(steps)-1].branch, int(steps[len(steps)-1].child)
 	switch pair, entries := parent.emptierPair(i); {
 	case entries <= fanout+roomyFill:
 		t.level(parent, pair)

@@ -3,9 +3,6 @@ package ranktree
 import (
 	"math/bits"
 	"runtime"
-	"slices"
-
-	"github.com/laurel/laurel/internal/row"
 )
 
 // A look-up in a large table is a chain of cache misses: bucket, row, branch,
@@ -19,148 +16,125 @@ const (
 	cachedRows = 4096
 )
 
-// Warm brings into the cache what Get will read for these members and, with
-// ranks, what Position will.
-func (t *Table) Warm(members [][]byte, ranks bool) {
-	if t.Len() < cachedRows || len(members) < 2 {
-		return
-	}
-	var w warmer
-	tree := &t.large.tree
-	for batch := range slices.Chunk(members, warmBatch) {
-		refs := w.findRows(t.large, batch)
-		if ranks {
-			w.findLeaves(tree, len(refs), func(i int) []byte { return tree.rows.key(refs[i]) })
-			w.touchRefs()
-		}
-	}
-}
-
-// WarmWrites brings into the cache what Put will read and change for these
-// rows. It counts as a read of t. It works best for up to a hundred rows at a
-// time: many more push each other out again.
-func (t *Table) WarmWrites(rows []row.Row) {
-	if t.Len() < cachedRows || len(rows) < 2 {
-		return
-	}
-	var w warmer
-	var members [warmBatch][]byte
-	tree, scores := &t.large.tree, t.large.scores.Load()
-	for batch := range slices.Chunk(rows, warmBatch) {
-		for i, r := range batch {
-			members[i] = r.Member()
-		}
-		old := w.findRows(t.large, members[:len(batch)])
-		w.findLeaves(tree, len(old), func(i int) []byte { return tree.rows.key(old[i]) })
-		w.touchLeaves()
-		w.findPlaces(tree, len(batch), func(i int) []byte { return batch[i].Key() })
-		if scores != nil && scores.size >= cachedRows {
-			w.findPlaces(&scores.tree, len(old), func(i int) []byte { return tree.rows.row(old[i]).Score() })
-			w.findPlaces(&scores.tree, len(batch), func(i int) []byte { return batch[i].Score() })
-		}
-	}
-}
-
 // warmer is the state of one batch.
 type warmer struct {
-	refs   [warmBatch]ref
-	probes [warmBatch]probe
-	nodes  [warmBatch]subtree
-	n      int // probes and nodes in use
+	hashes [warmBatch]hash
+	// refs holds for each member the row that it probably has, or 0.
+	refs [warmBatch]ref
+	// found holds the refs that are not 0.
+	found [warmBatch]ref
 }
 
-// findRows loads the rows that the members probably have. A wrong guess only costs time.
+// descent takes a batch of keys down a tree.
+type descent struct {
+	probes [warmBatch]probe
+	ways   [warmBatch]path
+	n      int
+}
+
+// findRows loads the rows that the members probably have, and returns those. A wrong guess only costs time.
 func (w *warmer) findRows(t *indexed, members [][]byte) []ref {
-	var hashes [warmBatch]hash
 	var buckets [warmBatch]*bucket
+	var open [warmBatch]uint8
 	for i, member := range members {
 		h := hashOf(member)
-		hashes[i], buckets[i] = h, t.members.segment(h).bucket(h, 0)
+		w.hashes[i], w.refs[i], open[i], buckets[i] = h, 0, uint8(i), t.members.segment(h).bucket(h, 0)
 	}
-	refs := w.refs[:0]
-	for tried, open := 1, len(members); open > 0 && tried <= 3; tried++ {
+	for tried, left := 1, len(members); left > 0 && tried <= 3; tried++ {
 		var sum uint32
-		for _, b := range buckets[:open] {
+		for _, b := range buckets[:left] {
 			sum += b.passed
 		}
 		keep(sum)
-		tries := buckets[:open]
-		open = 0
-		for i, b := range tries {
-			h := hashes[i]
+		tries := buckets[:left]
+		left = 0
+		for j, b := range tries {
+			i := open[j]
+			h := w.hashes[i]
 			if m := b.matches(h.tag()); m != 0 {
-				refs = append(refs, b.refs[bits.TrailingZeros32(m)])
+				w.refs[i] = b.refs[bits.TrailingZeros32(m)]
 			} else if b.passed > 0 {
-				hashes[open], buckets[open] = h, t.members.segment(h).bucket(h, tried)
-				open++
+				open[left], buckets[left] = i, t.members.segment(h).bucket(h, tried)
+				left++
 			}
 		}
 	}
-	t.tree.rows.touch(refs)
-	return refs
-}
-
-// findPlaces loads all that a search for each of n keys reads.
-func (w *warmer) findPlaces(t *tree, n int, key func(int) []byte) {
-	w.findLeaves(t, n, key)
-	w.touchLeaves()
-	w.touchRivals(&t.rows.memory)
-}
-
-// findLeaves takes n keys down the tree, a level at a time.
-func (w *warmer) findLeaves(t *tree, n int, key func(int) []byte) {
-	w.n = n
-	nodes := w.nodes[:n]
-	for i := range nodes {
-		w.probes[i].set(key(i))
-		nodes[i] = t.root
+	found := w.found[:0]
+	for _, r := range w.refs[:len(members)] {
+		if r != 0 {
+			found = append(found, r)
+		}
 	}
-	var children [warmBatch]int
-	for level := t.root.branch; level != nil; level = level.children[0].branch {
+	t.tree.rows.touch(found)
+	return found
+}
+
+// findPlaces is findLeaves that also loads all that a search for each key reads.
+func (d *descent) findPlaces(t *tree, n int, key func(int) []byte) {
+	d.findLeaves(t, n, key)
+	d.touchLeaves()
+	d.touchRivals(&t.rows.memory)
+}
+
+// findLeaves finds the ways of n keys, a level at a time.
+func (d *descent) findLeaves(t *tree, n int, key func(int) []byte) {
+	d.n = n
+	ways, height := d.ways[:n], 0
+	for i := range ways {
+		d.probes[i].set(key(i))
+		ways[i].leaf = t.root
+	}
+	for level := t.root.branch; level != nil; level, height = level.children[0].branch, height+1 {
 		var sum uint32
 		if level.children[0].branch == nil {
-			for _, s := range nodes {
-				sum += s.touchHeads()
+			for i := range ways {
+				sum += ways[i].leaf.touchHeads()
 			}
 		}
-		for i, s := range nodes {
-			children[i] = s.branch.route(&t.rows.memory, &w.probes[i])
+		for i := range ways {
+			b := ways[i].leaf.branch
+			ways[i].steps[height] = b.stepTo(b.route(&t.rows.memory, &d.probes[i]))
 		}
-		for i, s := range nodes {
-			nodes[i] = s.branch.children[children[i]]
-			sum += s.branch.counts[0] + s.branch.counts[children[i]/2] + s.branch.counts[children[i]]
+		for i := range ways {
+			s := &ways[i].steps[height]
+			ways[i].leaf = s.branch.children[s.child]
+			sum += s.branch.counts[0] + s.branch.counts[s.child/2] + s.branch.counts[s.child]
 		}
 		keep(sum)
 	}
+	for i := range ways {
+		ways[i].height = height
+	}
 }
 
-func (w *warmer) touchRefs() {
+func (d *descent) touchRefs() {
 	var sum uint32
-	for _, s := range w.nodes[:w.n] {
-		sum += s.touchRefs()
+	for i := range d.ways[:d.n] {
+		sum += d.ways[i].leaf.touchRefs()
 	}
 	keep(sum)
 }
 
-func (w *warmer) touchLeaves() {
+func (d *descent) touchLeaves() {
 	var sum uint32
-	for _, s := range w.nodes[:w.n] {
-		sum += s.touch()
+	for i := range d.ways[:d.n] {
+		sum += d.ways[i].leaf.touch()
 	}
 	keep(sum)
 }
 
 // touchRivals loads the rows that the probes' heads do not settle their order with.
-func (w *warmer) touchRivals(rows *memory) {
+func (d *descent) touchRivals(rows *memory) {
 	var space [4 * warmBatch]ref
 	rivals := space[:0]
-	for i, s := range w.nodes[:w.n] {
-		from, to := s.narrow(&w.probes[i].window)
+	for i := range d.ways[:d.n] {
+		leaf := d.ways[i].leaf
+		from, to := leaf.narrow(&d.probes[i].window)
 		if len(rivals)+to-from > len(space) {
 			rows.touch(rivals)
 			rivals = rivals[:0]
 		}
-		rivals = append(rivals, s.refs[from:to]...)
+		rivals = append(rivals, leaf.refs[from:to]...)
 	}
 	rows.touch(rivals)
 }

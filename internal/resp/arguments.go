@@ -84,7 +84,12 @@ func parseFloat(text []byte) (x float64, beyond, ok bool) {
 
 // parsePlainFloat is parseFloat for the spellings that clients use, without its allocations.
 func parsePlainFloat(text []byte) (x float64, ok bool) {
-	if n, ok := parseInt(text); ok {
+	// Up to 15 digits make an exact float.
+	n, digits := int64(0), 0
+	for ; digits < min(len(text), 15) && text[digits]-'0' <= 9; digits++ {
+		n = n*10 + int64(text[digits]-'0')
+	}
+	if digits == len(text) && digits > 0 {
 		return float64(n), true
 	}
 	if bytes.IndexByte(text, '_') >= 0 {

@@ -15,8 +15,6 @@ import (
 const (
 	// smallRows is the size up to which an O(n) job on a table is too short to matter.
 	smallRows = 1024
-	// warmRows is how many writes are warmed at a time: few enough to stay in the cache.
-	warmRows = 128
 )
 
 // table is a ranked table with at least one row.
@@ -91,7 +89,8 @@ type tableSet struct {
 
 	snapshots []*snapshot
 	untidy    untidy
-	puts      []row.Row
+	puts      [256]row.Row
+	batch     ranktree.Writer
 }
 
 func newTableSet() *tableSet {
@@ -154,26 +153,10 @@ func (ts *tableSet) checkRoom(c *staging.Commit) error {
 func (ts *tableSet) prepare(c *staging.Commit) {
 	for i := range c.Tables {
 		change := &c.Tables[i]
-		if t := ts.find(change.Ref.TableID); t != nil && !change.Cleared {
-			if change.Ref.Dense {
-				t.indexScores()
-			}
-			ts.warm(t.tree, change.Rows)
+		if t := ts.find(change.Ref.TableID); t != nil && !change.Cleared && change.Ref.Dense {
+			t.indexScores()
 		}
 	}
-}
-
-// warm readies the cache for the first warmRows of rows.
-func (ts *tableSet) warm(tree *ranktree.Table, rows []staging.RowChange) {
-	puts := ts.puts[:0]
-	for _, r := range rows[:min(len(rows), warmRows)] {
-		if r.New != nil {
-			puts = append(puts, r.New)
-		}
-	}
-	tree.WarmWrites(puts)
-	clear(puts)
-	ts.puts = puts
 }
 
 func (ts *tableSet) apply(c *staging.Commit) {
@@ -203,16 +186,17 @@ func (ts *tableSet) applyChange(change *staging.TableChange) {
 	t.dense = change.Ref.Dense
 
 	ts.rows -= t.tree.Len()
-	for i, r := range change.Rows {
-		if i > 0 && i%warmRows == 0 {
-			ts.warm(t.tree, change.Rows[i:])
-		}
-		if r.New != nil {
-			t.tree.Put(r.New)
-		} else {
+	puts := ts.puts[:0]
+	for _, r := range change.Rows {
+		if r.New == nil {
 			t.tree.Delete(r.Member)
+		} else if puts = append(puts, r.New); len(puts) == cap(puts) {
+			ts.batch.PutAll(t.tree, puts)
+			puts = puts[:0]
 		}
 	}
+	ts.batch.PutAll(t.tree, puts)
+	clear(ts.puts[:min(len(ts.puts), len(change.Rows))])
 	ts.rows += t.tree.Len()
 
 	if t.tree.Len() == 0 {

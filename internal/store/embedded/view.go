@@ -9,6 +9,7 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 
 	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/ranktree"
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -33,25 +34,57 @@ func (s *Store) View(_ context.Context, read func(store.Reader) error) (err erro
 }
 
 // view is the store.Reader of the published state.
-type view struct{ keyedReader }
+type view struct {
+	keyedReader
+	first firstTable
+}
+
+// firstTable reads the first large table of a view or commit, which is mostly
+// the only one, through a reader that remembers what Warm has found.
+type firstTable struct {
+	store.Ranked
+	reader ranktree.Reader
+}
+
+// serves reports whether t is the first table, and makes it so if there is none yet.
+func (f *firstTable) serves(t *table) bool {
+	if f.reader.Table == nil && t.tree.Len() > smallRows {
+		f.reader.Reset(t.tree)
+		f.Sorted = &f.reader
+	}
+	return f.reader.Table == t.tree
+}
 
 var emptyTable store.Table = store.Ranked{Sorted: store.Empty}
 
 func (v *view) Table(ref store.TableRef) store.Table {
-	if t := v.store.tables.find(ref.TableID); t != nil {
+	switch t := v.store.tables.find(ref.TableID); {
+	case t == nil:
+		return emptyTable
+	case v.first.serves(t):
+		return &v.first
+	default:
 		return t
 	}
-	return emptyTable
+}
+
+func (v *view) finish() error {
+	v.first.reader.Reset(nil)
+	return v.keyedReader.finish()
 }
 
 // base is the staging.Base of the published state.
-type base struct{ keyedReader }
+type base struct{ view }
 
 func (b *base) Table(ref store.TableRef) store.Sorted {
-	if t := b.store.tables.find(ref.TableID); t != nil {
+	switch t := b.store.tables.find(ref.TableID); {
+	case t == nil:
+		return store.Empty
+	case b.first.serves(t):
+		return &b.first.reader
+	default:
 		return t.tree
 	}
-	return store.Empty
 }
 
 // keyedReader reads the published keyed state, which must hold still until

@@ -19,7 +19,8 @@ func (a *arena) copy(b []byte) []byte {
 		return bytes.Clone(b)
 	}
 	if len(b) > cap(a.chunk)-len(a.chunk) {
-		a.chunk = make([]byte, 0, arenaChunkBytes)
+		// Larger each time, so that batches of a steady size soon fit into the one chunk that is kept.
+		a.chunk = make([]byte, 0, min(max(arenaChunkBytes, 2*cap(a.chunk)), 8*arenaChunkBytes))
 	}
 	start := len(a.chunk)
 	a.chunk = append(a.chunk, b...)
@@ -33,7 +34,7 @@ func mapKey(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b))
 
 // retainedEntries bounds the maps and slices that one batch leaves for the
 // next: clearing a map costs its largest size ever.
-const retainedEntries = 1 << 14
+const retainedEntries = 1 << 15
 
 // emptied returns m without entries, or a new map if m has grown large.
 func emptied[K comparable, V any](m map[K]V) map[K]V {

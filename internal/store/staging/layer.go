@@ -17,7 +17,7 @@ import (
 type layer struct {
 	base     store.Sorted
 	changes  []RowChange
-	byMember map[string]int
+	byMember memberIndex
 	growth   int
 
 	// removed and added hold the Old and New rows by key, while upkeep > 0.
@@ -30,19 +30,18 @@ type layer struct {
 const upkeepWrites = 32
 
 func (l *layer) reset() {
-	*l = layer{changes: truncated(l.changes), byMember: emptied(l.byMember)}
+	*l = layer{changes: truncated(l.changes), byMember: l.byMember.emptied(len(l.changes))}
 }
 
 // track returns the index of member's change, adding one that changes nothing if need be.
 func (l *layer) track(member []byte) int {
-	if i, ok := l.byMember[string(member)]; ok {
-		return i
-	}
-	if l.byMember == nil {
-		l.byMember = make(map[string]int)
+	l.byMember.reserve(l.changes)
+	slot := l.byMember.slot(l.changes, member)
+	if *slot != 0 {
+		return int(*slot) - 1
 	}
 	old := l.base.Get(member)
-	l.byMember[mapKey(member)] = len(l.changes)
+	*slot = uint32(len(l.changes)) + 1
 	l.changes = append(l.changes, RowChange{Member: member, Old: old, New: old})
 	if l.upkeep > 0 {
 		l.removed, l.added = with(l.removed, old), with(l.added, old)
@@ -88,10 +87,19 @@ func (l *layer) Len() int { return l.base.Len() + l.growth }
 func (l *layer) Warm(members [][]byte, ranks bool) { l.base.Warm(members, ranks) }
 
 func (l *layer) Get(member []byte) row.Row {
-	if i, ok := l.byMember[string(member)]; ok {
-		return l.changes[i].New
+	if c := l.change(member); c != nil {
+		return c.New
 	}
 	return l.base.Get(member)
+}
+
+func (l *layer) change(member []byte) *RowChange {
+	if len(l.changes) > 0 {
+		if n := *l.byMember.slot(l.changes, member); n != 0 {
+			return &l.changes[n-1]
+		}
+	}
+	return nil
 }
 
 func (l *layer) Position(member []byte) (row.Row, int) {
@@ -133,7 +141,7 @@ func (l *layer) AppendRows(dst []byte, from, to int) []byte {
 			return dst
 		default:
 			r := row.First(kept)
-			if _, changed := l.byMember[string(r.Member())]; !changed {
+			if l.change(r.Member()) == nil {
 				dst = append(dst, r...)
 				left--
 			}
