@@ -39,6 +39,7 @@ func drills(members int) []drill {
 		{name: "Top 100, by CPU", command: top, pipeline: 32, target: 2, byCPU: true},
 		{name: "Top 100 with scores, by CPU", command: top + " WITHSCORES", pipeline: 32, target: 2, byCPU: true},
 		{name: "Deep page, by CPU", command: deep, pipeline: 32, target: 2, byCPU: true},
+		{name: "Random pages by score, by CPU", command: "ZRANGE " + boardID + " __rand_int__ -inf BYSCORE REV LIMIT 0 100", pipeline: 32, target: 2, byCPU: true},
 		{name: "ZREVRANK, no pipeline", command: rank, pipeline: 1, target: 1},
 		{name: "ZSCORE, no pipeline", command: score, pipeline: 1, target: 1},
 		{name: "Top 100, no pipeline", command: top, pipeline: 1, target: 1},

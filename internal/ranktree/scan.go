@@ -36,9 +36,26 @@ func (s subtree) appendRows(dst []byte, rows *memory, from, to int) []byte {
 			return true
 		})
 		rows.touch(gathered)
-		for _, r := range gathered {
-			dst = append(dst, rows.row(r)...)
+		dst = rows.appendAll(dst, gathered)
+	}
+	return dst
+}
+
+// appendAll copies a short row as a block of a fixed size, which takes no call.
+// So it may overwrite spare capacity of dst beyond the rows.
+func (m *memory) appendAll(dst []byte, refs []ref) []byte {
+	const blockBytes = 48
+	chunks := m.chunks
+	for _, r := range refs {
+		src := chunks[r/chunkUnits][r%chunkUnits*unitBytes:]
+		size, end := row.Size(src), len(dst)
+		if size > blockBytes || len(src) < blockBytes || cap(dst)-end < blockBytes {
+			dst = append(dst, src[:size]...)
+			continue
 		}
+		block := [blockBytes]byte(src)
+		*(*[blockBytes]byte)(dst[end : end+blockBytes]) = block
+		dst = dst[:end+size]
 	}
 	return dst
 }

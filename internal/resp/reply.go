@@ -1,6 +1,7 @@
 package resp
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 
@@ -19,6 +20,20 @@ func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(forma
 // replies gathers what is to be sent, in RESP2 or RESP3.
 type replies struct {
 	buf   []byte
+	resp3 bool
+	// latest is the last page that was sent, since clients ask for the top again and again.
+	latest page
+}
+
+// page is a list of members, with all that its reply depends on.
+type page struct {
+	form        pageForm
+	rows, reply []byte
+}
+
+type pageForm struct {
+	rules *board.Rules
+	shown layout
 	resp3 bool
 }
 
@@ -132,6 +147,19 @@ const (
 )
 
 func (r *replies) rows(rows sortedset.Rows, shown layout) {
+	const keptRowBytes = 8 << 10
+	form, p := pageForm{rows.Rules, shown, r.resp3}, &r.latest
+	if len(p.reply) > 0 && form == p.form && bytes.Equal(rows.Bytes, p.rows) {
+		r.buf = append(r.buf, p.reply...)
+		return
+	}
+	start := len(r.buf)
+	if r.renderRows(rows, shown); len(rows.Bytes) <= keptRowBytes {
+		*p = page{form, append(p.rows[:0], rows.Bytes...), append(p.reply[:0], r.buf[start:]...)}
+	}
+}
+
+func (r *replies) renderRows(rows sortedset.Rows, shown layout) {
 	if shown == withoutScores {
 		r.array(rows.Count)
 		r.buf = appendMembers(r.buf, rows.Bytes)

@@ -1,6 +1,9 @@
 package row
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // reversedEnd closes a reversed member. UTF-8 never holds it, so it marks the
 // form, and it sorts a reversed id after every longer id that starts with it.
@@ -29,11 +32,19 @@ func IDLen(member []byte) int {
 }
 
 func appendInverted(dst, b []byte) []byte {
-	for ; len(b) >= 8; b = b[8:] {
-		dst = binary.LittleEndian.AppendUint64(dst, ^binary.LittleEndian.Uint64(b))
+	start := len(dst)
+	dst = slices.Grow(dst, len(b))[:start+len(b)]
+	out := dst[start:]
+	if len(b) < 8 {
+		for i, c := range b {
+			out[i] = ^c
+		}
+		return dst
 	}
-	for _, c := range b {
-		dst = append(dst, ^c)
+	// The last word may overlap the one before it.
+	for i := 0; i < len(b); i += 8 {
+		i = min(i, len(b)-8)
+		binary.LittleEndian.PutUint64(out[i:], ^binary.LittleEndian.Uint64(b[i:]))
 	}
 	return dst
 }
