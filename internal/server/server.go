@@ -172,7 +172,9 @@ func (s *Server) Shutdown(ctx context.Context) error {
 		if s.resp != nil {
 			s.background.Go(func() { respErr = s.resp.Shutdown(ctx) })
 		}
-		s.shutdownErr = s.http.Shutdown(ctx)
+		if err := s.http.Shutdown(ctx); err != nil {
+			s.shutdownErr = fmt.Errorf("HTTP requests were still in flight and are cut off, but no acknowledged write is lost: %w", err)
+		}
 		_ = s.listener.Close() // closed already, unless Serve had yet to begin
 		s.stopBackground()
 		s.background.Wait()

@@ -101,6 +101,20 @@ func TestNobodyIsServedUntilTheServerIsPrepared(t *testing.T) {
 	must(outsider.Board("b").Definition(t.Context()))
 }
 
+func TestShutdownSaysWhatItCutOff(t *testing.T) {
+	s := must(server.Start(t.Context(), server.Config{DataDir: t.TempDir(), HTTPAddr: "127.0.0.1:0", AdminKey: "key"}))
+	conn := must(new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(s.URL(), "http://")))
+	defer conn.Close()
+	// The go-ahead shows that the server has begun on the request, whose body never comes.
+	must(conn.Write([]byte("PUT /v1/boards/b HTTP/1.1\r\nHost: h\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n")))
+	must(conn.Read(make([]byte, 100)))
+	ended, end := context.WithCancel(t.Context())
+	end()
+	if err := s.Shutdown(ended); err == nil || !strings.Contains(err.Error(), "still in flight") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRefusedStarts(t *testing.T) {
 	busyDir := t.TempDir()
 	running := servertest.Start(t, func(c *server.Config) { c.DataDir = busyDir })
