@@ -71,3 +71,7 @@ func TestUsersTextCannotDriveTheTerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestSubmitRefusesAnEmptyID(t *testing.T) {
+	shell{t: t}.fails("--id is empty", "submit", "b", "ann", "1", "--id", "", "--key", "unused")
+}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -31,6 +32,9 @@ func submitCommand(r *remote) *cobra.Command {
 	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
 		if *meta != "" && !json.Valid([]byte(*meta)) {
 			return fmt.Errorf(`--meta %s is not JSON: write it like --meta '{"level": 3}'`, *meta)
+		}
+		if *id == "" && flags.Changed("id") { // such as an unset shell variable
+			return errors.New("--id is empty, so a repeat would count twice: give an id, or leave the flag out")
 		}
 		board := c.Board(args[0]).Partition(*partition)
 		s := client.Submission{Member: args[1], ID: *id, At: *at, Meta: json.RawMessage(*meta), Operator: client.Operator(*operator)}
