@@ -47,7 +47,7 @@ func (r *Rules) Apply(e *Entry, exists bool, u *Update, arrival int64) (Effect, 
 	if u.Meta != nil && !late {
 		next.Meta = u.Meta
 	}
-	effect := Ignored
+	var effect Effect
 	switch {
 	case !exists || score != old.Score:
 		// A total is reached when the last of its parts is, in whatever order they arrive.

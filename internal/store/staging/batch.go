@@ -129,7 +129,7 @@ func (b *Batch) open(ref store.TableRef) *table {
 // DropBoard implements store.Tx.
 func (b *Batch) DropBoard(board uint64) {
 	before := b.commit.DroppedBoards
-	b.commit.DroppedBoards = append(before, board)
+	b.commit.DroppedBoards = append(b.commit.DroppedBoards, board)
 	b.onRollback(func() { b.commit.DroppedBoards = before })
 }
 

@@ -70,6 +70,6 @@ func (b *Batch) removeLastPair() {
 // Discard implements store.Tx.
 func (b *Batch) Discard(from, to store.Key) {
 	before := b.commit.Discards
-	b.commit.Discards = append(before, Range{From: b.arena.copy(from), To: b.arena.copy(to)})
+	b.commit.Discards = append(b.commit.Discards, Range{From: b.arena.copy(from), To: b.arena.copy(to)})
 	b.onRollback(func() { b.commit.Discards = before })
 }
