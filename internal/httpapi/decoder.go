@@ -5,16 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/go-faster/jx"
 
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/strictjson"
 )
 
 // decoder reads JSON strictly, in one pass. jx checks the grammar; the decoder
@@ -176,7 +174,7 @@ func (d *decoder) unquote(name string, raw []byte, expected string) []byte {
 	case raw[0] != '"':
 		d.refuse("%s must be %s, not %.40s", name, expected, raw)
 		return nil
-	case !d.isUnicode(name, raw):
+	case !d.passes(strictjson.CheckUnicode(name, raw)):
 		return nil
 	case bytes.IndexByte(raw, '\\') < 0:
 		return raw[1 : len(raw)-1]
@@ -186,41 +184,18 @@ func (d *decoder) unquote(name string, raw []byte, expected string) []byte {
 	return text
 }
 
-// isUnicode checks well-formed JSON for what decoders replace with U+FFFD, which would merge different ids.
-func (d *decoder) isUnicode(name string, raw []byte) bool {
-	if !utf8.Valid(raw) {
-		d.refuse("%s is not UTF-8", name)
-		return false
+// passes notes a check's refusal, and reports whether there was none.
+func (d *decoder) passes(err error) bool {
+	if d.fault == nil {
+		d.fault = err
 	}
-	for i := bytes.IndexByte(raw, '\\'); i >= 0; i = bytes.IndexByte(raw, '\\') {
-		unit, length := escapedUnit(raw[i:]), len(`\n`)
-		if utf16.IsSurrogate(unit) {
-			if utf16.DecodeRune(unit, escapedUnit(raw[i+unitLen:])) == unicode.ReplacementChar {
-				d.refuse("%s holds %s, half of a surrogate pair: send whole characters", name, raw[i:i+unitLen])
-				return false
-			}
-			length = 2 * unitLen
-		}
-		raw = raw[i+length:]
-	}
-	return true
-}
-
-const unitLen = len(`\uFFFF`)
-
-// escapedUnit returns the UTF-16 unit of the \u escape that starts text, or 0.
-func escapedUnit(text []byte) rune {
-	if !bytes.HasPrefix(text, []byte(`\u`)) {
-		return 0
-	}
-	unit, _ := strconv.ParseUint(string(text[2:unitLen]), 16, 16) // jx has checked the digits
-	return rune(unit)
+	return err == nil
 }
 
 // within consumes a value and, unless it is null, has read go through it again, knowing it to be Unicode.
 func (d *decoder) within(name string, read func()) []byte {
 	raw := d.raw()
-	if raw != nil && d.isUnicode(name, raw) {
+	if raw != nil && d.passes(strictjson.CheckUnicode(name, raw)) {
 		outer := d.json
 		d.json.ResetBytes(raw)
 		read()
@@ -231,29 +206,9 @@ func (d *decoder) within(name string, read func()) []byte {
 
 // document returns any value as it is written, or nil for null. It lies inside depth others.
 func (d *decoder) document(name string, depth int) []byte {
-	return d.within(name, func() { d.walk(name, depth) })
-}
-
-func (d *decoder) walk(name string, depth int) {
-	switch kind := d.json.Next(); {
-	case kind != jx.Object && kind != jx.Array, d.fault != nil:
-		d.raw()
-	case depth == limit.JSONDepth:
-		d.raw()
-		d.refuse("%s is nested more than %d deep", name, limit.JSONDepth)
-	case kind == jx.Array:
-		d.grammar(d.json.Arr(func(*jx.Decoder) error {
-			d.walk(name, depth+1)
-			return d.broken
-		}))
-	default:
-		seen := map[string]bool{}
-		d.members(name, func(key []byte) {
-			if seen[string(key)] {
-				d.refuse("key %.80q is given twice in %s", key, name)
-			}
-			seen[string(key)] = true
-			d.walk(name, depth+1)
-		})
+	raw := d.raw()
+	if raw != nil {
+		d.passes(strictjson.Check(name, raw, depth))
 	}
+	return raw
 }

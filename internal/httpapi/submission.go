@@ -5,6 +5,7 @@ import (
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/strictjson"
 )
 
 var submissionKeys = []string{"member", "score", "fields", "id", "ephemeral_id", "at", "partition", "meta", "operator"}
@@ -28,7 +29,9 @@ func (b *body) submission() *board.Submission {
 		case "partition":
 			s.Partition = b.partition.of(b.id(key))
 		case "meta":
-			s.Meta = b.meta()
+			if s.Meta = b.raw(); s.Meta != nil {
+				b.passes(strictjson.CheckMeta(s.Meta))
+			}
 		case "operator":
 			s.Operator = board.Operator(b.text(key))
 		}
@@ -63,11 +66,12 @@ func (b *body) requestID(key string, s *board.Submission) {
 	}
 }
 
+const timeForm = "an RFC 3339 time such as 2026-01-02T15:04:05Z"
+
 func (b *body) time(s *board.Submission) {
-	const expected = "an RFC 3339 time such as 2026-01-02T15:04:05Z"
-	text := b.unquote("at", b.raw(), expected)
+	text := b.unquote("at", b.raw(), timeForm)
 	if s.Dated = text != nil; s.Dated && s.At.UnmarshalText(text) != nil {
-		b.refuse("at must be %s, not %.60q", expected, text)
+		b.refuse("at must be %s, not %.60q", timeForm, text)
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/laurel/laurel/internal/board"
-	"github.com/laurel/laurel/internal/httpapi"
 	"github.com/laurel/laurel/internal/scorefile"
+	"github.com/laurel/laurel/internal/strictjson"
 )
 
 // reportEvery is the number of rows between reports of progress, and between
@@ -60,7 +60,7 @@ func (p *parser) parse(r *scorefile.Record, now int64) (*board.Update, error) {
 		return nil, err
 	}
 	if len(r.Meta) > 0 {
-		if err := httpapi.CheckMeta(r.Meta); err != nil {
+		if err := strictjson.CheckMeta(r.Meta); err != nil {
 			return nil, err
 		}
 	}
