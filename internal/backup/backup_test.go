@@ -19,6 +19,7 @@ import (
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/standings"
 	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/webhook"
 )
 
 // manyMembers take several transactions to restore.
@@ -136,6 +137,16 @@ func TestDataOutsideBoardsIsNotSweptAway(t *testing.T) {
 	if err := s.restore(stream); !errors.Is(err, backup.ErrNotNew) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAWebhookIsNotReplaced(t *testing.T) {
+	stream, s := newEmbedded(t).fill(10).backup(), newEmbedded(t)
+	_, _, err := s.PutWebhook(t.Context(), s.admin, webhook.Hook{ID: "game", URL: "http://127.0.0.1/never-called"})
+	check(t, err)
+	if err := s.restore(stream); !errors.Is(err, backup.ErrNotNew) {
+		t.Errorf("got %v", err)
+	}
+	check(t, backup.CheckFinished(t.Context(), s.store))
 }
 
 // interlude is a reader without bytes that acts when it is reached.

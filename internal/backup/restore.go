@@ -11,6 +11,7 @@ import (
 	"github.com/laurel/laurel/internal/frozen"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/webhook"
 )
 
 // Refusals of the target of a restore.
@@ -18,6 +19,20 @@ var (
 	ErrNotNew     = errors.New("the store holds data, or once did: restore into a new data directory or database")
 	ErrSuperseded = errors.New("another restore into this store has started, and replaces this one")
 )
+
+// ErrUnfinished says that a store holds part of a backup.
+var ErrUnfinished = errors.New("a restore into this store has not finished, so it holds only part of a backup: " +
+	"run `laurel restore` again and let it end, or use a new data directory or database")
+
+// CheckFinished refuses a store that a restore has claimed and not completed.
+func CheckFinished(ctx context.Context, st store.Store) error {
+	return st.View(ctx, func(r store.Reader) error {
+		if r.Get(claimKey) != nil {
+			return ErrUnfinished
+		}
+		return nil
+	})
+}
 
 // claimKey holds the token of the restore that may write.
 var claimKey = store.Settings.Key().Text("restore")
@@ -79,7 +94,7 @@ func (r *restore) checkNew(ctx context.Context) error {
 // claim makes this the one restore that may write.
 func (r *restore) claim(ctx context.Context) error {
 	return r.store.Update(ctx, func(tx store.Tx) error {
-		if holdsBoards(tx) {
+		if inUse(tx) {
 			return ErrNotNew
 		}
 		tx.Put(claimKey, r.token)
@@ -87,8 +102,9 @@ func (r *restore) claim(ctx context.Context) error {
 	})
 }
 
-func holdsBoards(r store.Reader) bool {
-	return len(r.Scan(store.Boards.Key(), store.Boards.Key().PrefixEnd(), 1)) > 0
+// inUse looks for what users keep in the resident spaces. A webhook takes no stamp, so checkNew misses it.
+func inUse(r store.Reader) bool {
+	return len(webhook.All(r)) > 0 || len(r.Scan(store.Boards.Key(), store.Boards.Key().PrefixEnd(), 1)) > 0
 }
 
 func (r *restore) sweep(ctx context.Context) error {
@@ -153,7 +169,8 @@ func (r *restore) addPair(ctx context.Context, pair store.Pair) error {
 	}
 	key, value := bytes.Clone(pair.Key), bytes.Clone(pair.Value)
 	put := func(tx store.Tx) { tx.Put(key, value) }
-	if pair.Key.Space().Resident() {
+	// A node that runs already must find no job until the job's board is there.
+	if space := pair.Key.Space(); space.Resident() || space == store.JobLines {
 		r.publish = append(r.publish, put)
 		return nil
 	}
@@ -189,7 +206,7 @@ func (r *restore) commit(ctx context.Context) error {
 		return err
 	}
 	err := r.store.Update(ctx, func(tx store.Tx) error {
-		used, claimed := holdsBoards(tx), bytes.Equal(tx.Get(claimKey), r.token)
+		used, claimed := inUse(tx), bytes.Equal(tx.Get(claimKey), r.token)
 		// The steps come first so that a remote store learns of all reads in one run.
 		for _, step := range r.steps {
 			step(tx)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/laurel/laurel/client"
+	"github.com/laurel/laurel/internal/backup"
 	"github.com/laurel/laurel/internal/httpapi"
 	"github.com/laurel/laurel/internal/resp"
 	"github.com/laurel/laurel/internal/service"
@@ -143,6 +144,9 @@ func (s *Server) openService(ctx context.Context) (*service.Service, error) {
 		return nil, err
 	}
 	s.store = st
+	if err := backup.CheckFinished(ctx, st); err != nil {
+		return nil, err
+	}
 	// The store's lock is held by now, so no other process can be making a key too.
 	if c.AdminKey == "" {
 		if c.AdminKey, err = ensureAdminKey(c.DataDir); err != nil {
