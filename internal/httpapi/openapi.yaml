@@ -60,7 +60,7 @@ paths:
       x-complexity: O(1), plus O(log n) for each row that a tighter keep drops
       parameters:
         - {name: force, in: query, schema: {type: boolean, default: false}}
-        - {name: dry_run, in: query, description: Gives the same answer and changes nothing., schema: {type: boolean, default: false}}
+        - $ref: "#/components/parameters/dry_run"
       requestBody:
         required: true
         content:
@@ -160,6 +160,8 @@ paths:
       summary: Submit many scores, in order and in one commit
       description: A row that is refused or malformed does not stop the others.
       x-complexity: O(rows × log n)
+      parameters:
+        - $ref: "#/components/parameters/dry_run"
       requestBody:
         required: true
         content:
@@ -410,7 +412,7 @@ paths:
     get:
       operationId: listPeriods
       tags: [time]
-      summary: List the current period and the earlier ones that have entries, newest first
+      summary: List the current period and the earlier ones that are closed or have entries, newest first
       x-complexity: O(open periods + limit × log periods)
       security: [{key: []}, {}]
       parameters:
@@ -428,6 +430,24 @@ paths:
                 properties:
                   periods: {type: array, items: {$ref: "#/components/schemas/Period"}}
                   next: {$ref: "#/components/schemas/Cursor"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/boards/{board}/period:
+    parameters:
+      - $ref: "#/components/parameters/board"
+    get:
+      operationId: getPeriod
+      tags: [time]
+      summary: Find the period that holds a time, or else the nearest
+      x-complexity: O(log periods)
+      parameters:
+        - {name: at, in: query, description: "At most 5 minutes ahead. The present by default.", schema: {$ref: "#/components/schemas/Time"}}
+      responses:
+        "200":
+          description: The period, whether or not it has entries.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Period"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/boards/{board}/periods/{period}/close:
@@ -919,6 +939,7 @@ components:
       in: query
       description: Adds `profile` to the entries of members who have one. It needs a key, even on a public board.
       schema: {type: string, enum: [profile]}
+    dry_run: {name: dry_run, in: query, description: Gives the same answer and changes nothing., schema: {type: boolean, default: false}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     cursor: {name: cursor, in: query, description: The `next` or `prev` of an earlier reply., schema: {type: string}}
     min: {name: min, in: query, description: "The least value of the first field, included.", schema: {type: string}}
@@ -1013,7 +1034,7 @@ components:
     Outcome:
       type: string
       enum: [applied, unchanged, duplicate, dropped]
-      description: "`duplicate` is a repeat of a request id. `dropped` is below the rows that the board keeps."
+      description: "`duplicate` is a repeat of a request id. `dropped` is below the rows that the board keeps, or older than its window."
 
     Board:
       type: object

@@ -40,6 +40,15 @@ func listPeriods(r *request) error {
 	})
 }
 
+func getPeriod(r *request) error {
+	var at time.Time
+	if text := r.query.bytes("at"); text != nil && at.UnmarshalText(text) != nil {
+		return invalid("at must be %s, with + written as %%2B, not %.60q", timeForm, text)
+	}
+	status, err := r.service.PeriodAt(r.ctx, r.caller, r.board(), at)
+	return r.sendValue(describePeriod(status), err)
+}
+
 func closePeriod(r *request) error {
 	status, err := r.service.Close(r.ctx, r.caller, service.Address{Board: r.board(), Period: string(r.ids[1])})
 	return r.sendValue(describePeriod(status), err)

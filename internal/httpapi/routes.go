@@ -35,7 +35,7 @@ var routes = []route{
 	on("GET /v1/boards/{board}/members/{member}/around", publicReader, getAround, ofTable("include", "radius")...),
 	on("GET /v1/boards/{board}/entries", publicReader, getEntries, ofTable("include", "limit", "offset", "cursor", "min", "max")...),
 	on("POST /v1/boards/{board}/scores", keyHolder, postScore),
-	on("POST /v1/boards/{board}/scores/batch", keyHolder, postBatch),
+	on("POST /v1/boards/{board}/scores/batch", keyHolder, postBatch, "dry_run"),
 	on("DELETE /v1/boards/{board}/members/{member}", keyHolder, deleteMember, "partition", "period"),
 	on("POST /v1/boards/{board}/lookup", publicReader, postLookup, ofTable("include")...),
 	on("GET /v1/boards/{board}/count", publicReader, getCount, ofTable("min", "max")...),
@@ -51,6 +51,7 @@ var routes = []route{
 	on("POST /v1/boards/{board}/partitions/{partition}/close", keyHolder, closePartition, "period"),
 
 	on("GET /v1/boards/{board}/periods", publicReader, listPeriods, "limit", "cursor"),
+	on("GET /v1/boards/{board}/period", keyHolder, getPeriod, "at"),
 	on("POST /v1/boards/{board}/periods/{period}/close", keyHolder, closePeriod),
 	on("GET /v1/boards/{board}/snapshots", publicReader, listSnapshots, "limit", "cursor"),
 	on("POST /v1/boards/{board}/snapshots", keyHolder, postSnapshot),

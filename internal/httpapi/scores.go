@@ -29,6 +29,12 @@ func postScore(r *request) error {
 }
 
 func postBatch(r *request) error {
+	submit := r.service.SubmitBatch
+	if dryRun, err := r.query.flag("dry_run"); err != nil {
+		return err
+	} else if dryRun {
+		submit = r.service.TryBatch
+	}
 	b, err := r.readBody()
 	if err != nil {
 		return err
@@ -36,7 +42,7 @@ func postBatch(r *request) error {
 	if err := b.requiredList("scores", b.scores); err != nil {
 		return err
 	}
-	verdicts, err := r.service.SubmitBatch(r.ctx, r.caller, r.board(), b.submissions)
+	verdicts, err := submit(r.ctx, r.caller, r.board(), b.submissions)
 	if err != nil {
 		return err
 	}

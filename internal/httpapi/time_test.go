@@ -49,7 +49,15 @@ func TestPeriods(t *testing.T) {
 	a.call("GET rank?score=0&" + past).is(`{"rank":3}`)
 	a.call("GET export?period=2020").is(ann + "\n" + bob + "\n" + `{"end":true,"total":2}`)
 	a.call("GET members/bob?period=2021").is(`{"rank":1,"member":"bob","score":5,"movement":1,"total":1,"period":"2021","top_percent":100}`)
+	a.call("GET export?period=2021&compare=previous").is(`{"rank":1,"member":"bob","score":5,"movement":1}` + "\n" + `{"end":true,"total":1}`)
+	a.call("GET period?at=2020-12-31T23:59:59Z").has(http.StatusOK, closed[1:])
+	a.call("GET period").has(http.StatusOK, `"state":"open"`)
+	a.call("GET period?at=2020").invalid("RFC 3339")
+	a.call("GET period?at=9999-01-01T00:00:00Z").invalid("from now")
 
+	a.call("POST scores/batch?dry_run=true", `{"scores":[{"member":"x","score":1},{"member":"x","score":1,"at":"2020-06-01T00:00:00Z"}]}`).
+		has(http.StatusOK, `[{"outcome":"applied"},{"error":{"code":"period_closed"`)
+	a.call("GET count").is(`{"count":0}`)
 	a.call("POST scores", `{"member":"ann","score":9,"at":"2020-06-01T00:00:00Z"}`).refused(http.StatusConflict, problem.PeriodClosed, "2020")
 	a.call("DELETE members/ann?period=2020").refused(http.StatusConflict, problem.PeriodClosed, "2020")
 	a.call("GET entries?period=soon").refused(http.StatusNotFound, problem.NoPeriod, "soon")

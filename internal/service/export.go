@@ -24,6 +24,8 @@ type Export struct {
 	// live holds the live tables, and closed the partitions that are archived on their own.
 	live   store.Snapshot
 	closed map[string]moment.Moment
+	// baseline is what the entries are compared with, if the address asks for that.
+	baseline *moment.Moment
 }
 
 // Export opens the table at an address, or every table if it names no partition.
@@ -56,6 +58,12 @@ func (e *Export) find(r store.Reader, b *catalog.Board, at Address) (err error) 
 		err = cmp.Or(b.CheckPartition(at.Partition), err)
 		finder.Narrow(&e.moment, at.Partition)
 	}
+	if e.baseline = nil; at.Compare != "" && err == nil {
+		base, ok, baseErr := finder.Baseline(b, &e.moment, at.Compare)
+		if err = baseErr; ok {
+			e.baseline = &base
+		}
+	}
 	if e.closed = map[string]moment.Moment{}; e.moment.Partial {
 		for _, seal := range e.moment.Board.PartitionSeals(r) {
 			m := e.moment
@@ -69,6 +77,14 @@ func (e *Export) find(r store.Reader, b *catalog.Board, at Address) (err error) 
 
 // Each passes every entry in rank order, table by table, some at a time.
 func (e *Export) Each(ctx context.Context, visit func(*standings.Listing) error) error {
+	if plain := visit; e.baseline != nil {
+		visit = func(l *standings.Listing) error {
+			if err := e.compare(ctx, l); err != nil {
+				return err
+			}
+			return plain(l)
+		}
+	}
 	each := e.eachArchived
 	if e.moment.Archive.Serial == 0 {
 		each = e.eachLive
@@ -82,6 +98,20 @@ func (e *Export) Each(ctx context.Context, visit func(*standings.Listing) error)
 		}
 	}
 	return nil
+}
+
+func (e *Export) compare(ctx context.Context, l *standings.Listing) error {
+	return e.service.store.View(ctx, func(r store.Reader) error {
+		finder, base := moment.Finder{Reader: r, Cache: e.service.archives}, *e.baseline
+		if base.Archive.Serial == 0 {
+			base = finder.In(&base.Board, base.Board.Period) // it may have been archived since
+		}
+		for i := range l.Entries {
+			l.Entries[i].Was = 0 // a view may run more than once
+		}
+		l.Compare(finder.Table(&base, l.Partition))
+		return finder.Err()
+	})
 }
 
 func (e *Export) eachLive(ctx context.Context, visit func(*standings.Listing) error) error {

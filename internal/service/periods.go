@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strconv"
+	"time"
 
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/limit"
@@ -47,6 +48,28 @@ func (s *Service) Periods(ctx context.Context, c Caller, boardID, cursor string,
 		return nil
 	})
 	return periods, next, err
+}
+
+// PeriodAt returns the period that holds a time, or else the nearest. The zero time is the present.
+func (s *Service) PeriodAt(ctx context.Context, c Caller, boardID string, at time.Time) (status seasons.Status, err error) {
+	if !at.IsZero() && (at.Before(time.Unix(0, schedule.Always)) || at.After(s.clock().Add(limit.ClockSkew))) {
+		return status, problem.New(problem.Invalid, "at must lie between the year 1678 and %v from now, as a submission's does", limit.ClockSkew)
+	}
+	err = s.inspect(ctx, c, boardID, func(r store.Reader, b *catalog.Board) error {
+		if !b.Timed {
+			return problem.New(problem.NoPeriod, "board %q has no periods", boardID)
+		}
+		if !at.IsZero() {
+			p, _ := b.PeriodAt(at.UnixNano())
+			*b = b.In(p)
+		}
+		// A period that retention has forgotten has no seal to tell its state.
+		if status = seasons.Describe(r, b, b.Period, "", s.now()); status.State == seasons.Ended && b.CheckOpen(r, "", s.now()) != nil {
+			status.State = seasons.Closed
+		}
+		return nil
+	})
+	return status, err
 }
 
 // timeCursor reads the cursor of a list that runs from new to old.

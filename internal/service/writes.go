@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/row"
@@ -63,13 +64,29 @@ type Verdict struct {
 
 // SubmitBatch applies submissions in order and in one commit. A refused one does not stop the others.
 func (s *Service) SubmitBatch(ctx context.Context, c Caller, boardID string, subs []board.Submission) ([]Verdict, error) {
+	return s.batch(ctx, c, boardID, subs, nil)
+}
+
+var errOnlyTried = errors.New("the batch was only tried")
+
+// TryBatch gives the verdicts of SubmitBatch, and changes nothing.
+func (s *Service) TryBatch(ctx context.Context, c Caller, boardID string, subs []board.Submission) ([]Verdict, error) {
+	verdicts, err := s.batch(ctx, c, boardID, subs, errOnlyTried)
+	if errors.Is(err, errOnlyTried) {
+		err = nil
+	}
+	return verdicts, err
+}
+
+// batch ends its transaction with undo.
+func (s *Service) batch(ctx context.Context, c Caller, boardID string, subs []board.Submission, undo error) ([]Verdict, error) {
 	if err := checkRows("scores", len(subs)); err != nil {
 		return nil, err
 	}
 	verdicts := make([]Verdict, len(subs))
 	err := s.edit(ctx, c, boardID, func(w *scores.Writer) error {
 		submitAll(w, subs, func(i int, v Verdict) { verdicts[i] = v })
-		return nil
+		return undo
 	})
 	return verdicts, err
 }
