@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"time"
 )
 
 // Board addresses one board, or one partition of it. It is a small value that
@@ -16,6 +17,8 @@ type Board struct {
 	id        string
 	partition string
 	include   string
+
+	period, snapshot, compare string
 }
 
 // Board returns the board with the given id.
@@ -32,9 +35,17 @@ func (b Board) request(method string, path ...string) request {
 	return request{method: method, path: append(v1("boards", b.id), path...), query: url.Values{}}
 }
 
-// tableRequest is a request that concerns b's partition.
-func (b Board) tableRequest(method string, path ...string) request {
+// periodRequest is a request that concerns b's period or snapshot. The server refuses to change a snapshot.
+func (b Board) periodRequest(method string, path ...string) request {
 	r := b.request(method, path...)
+	setText(r.query, "period", b.period)
+	setText(r.query, "snapshot", b.snapshot)
+	return r
+}
+
+// tableRequest is a periodRequest that concerns b's partition.
+func (b Board) tableRequest(method string, path ...string) request {
+	r := b.periodRequest(method, path...)
 	setText(r.query, "partition", b.partition)
 	return r
 }
@@ -84,6 +95,18 @@ type Definition struct {
 	Public bool `json:"public,omitempty"`
 	// RedisKey is the key that names the board on the Redis port.
 	RedisKey string `json:"redis_key,omitempty"`
+
+	Period *PeriodRule `json:"period,omitempty"`
+	// OpensAt and ClosesAt make the board an event that runs once.
+	OpensAt   time.Time     `json:"opens_at,omitzero"`
+	ClosesAt  time.Time     `json:"closes_at,omitzero"`
+	Window    *Window       `json:"window,omitempty"`
+	Snapshots *SnapshotRule `json:"snapshots,omitempty"`
+	// Rewards are issued at each closing. A member gets the first that matches.
+	Rewards []RewardRule `json:"rewards,omitempty"`
+	// History is how many of each member's submissions are kept.
+	History int `json:"history,omitempty"`
+
 	// SortedSet marks a board that a write on the Redis port made.
 	SortedSet bool `json:"sorted_set,omitempty"`
 }
@@ -160,33 +183,25 @@ func (c *Client) remove(ctx context.Context, r request) error {
 
 // Boards yields every board's definition, in order of id.
 func (c *Client) Boards(ctx context.Context) iter.Seq2[Definition, error] {
-	return pages(func(cursor string) ([]Definition, string, error) {
-		page, err := call[struct {
-			Boards []Definition
-			Next   string
-		}](ctx, c, listRequest(v1("boards"), cursor))
-		return page.Boards, page.Next, err
-	})
+	return list[Definition](ctx, c, request{method: http.MethodGet, path: v1("boards")}, "boards")
 }
 
 // Partition is one of a board's separate tables.
 type Partition struct {
 	ID    string `json:"id"`
 	Total int    `json:"total"`
+	// Closed says that its standings are final.
+	Closed bool `json:"closed"`
+	// Period is set by [Board.ClosePartition], on a board that has periods.
+	Period string `json:"period,omitempty"`
 }
 
 // Partitions yields the board's partitions, in order of id.
 func (b Board) Partitions(ctx context.Context) iter.Seq2[Partition, error] {
-	return pages(func(cursor string) ([]Partition, string, error) {
-		page, err := call[struct {
-			Partitions []Partition
-			Next       string
-		}](ctx, b.client, listRequest(v1("boards", b.id, "partitions"), cursor))
-		return page.Partitions, page.Next, err
-	})
+	return list[Partition](ctx, b.client, b.periodRequest(http.MethodGet, "partitions"), "partitions")
 }
 
 // DeletePartition removes every entry of one partition.
 func (b Board) DeletePartition(ctx context.Context, id string) error {
-	return b.client.remove(ctx, b.request(http.MethodDelete, "partitions", id))
+	return b.client.remove(ctx, b.periodRequest(http.MethodDelete, "partitions", id))
 }

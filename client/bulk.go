@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,7 +16,9 @@ import (
 // off, the last thing yielded is an error.
 func (b Board) Export(ctx context.Context) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		err := b.client.do(ctx, b.tableRequest(http.MethodGet, "export"), func(reply *http.Response) error {
+		r := b.tableRequest(http.MethodGet, "export")
+		setText(r.query, "compare", b.compare)
+		err := b.client.do(ctx, r, func(reply *http.Response) error {
 			return readExport(reply.Body, yield)
 		})
 		if err != nil {
@@ -95,7 +98,7 @@ func (b Board) ImportProgress(ctx context.Context, id string) (ImportProgress, e
 // taken before changes nothing, and one that does not follow on is [ErrConflict].
 func (b Board) Import(ctx context.Context, id string, chunk ImportChunk) (ImportResult, error) {
 	body, err := b.scoresBody(chunk.Scores, "")
-	if err != nil {
+	if err = cmp.Or(b.checkWritable(), err); err != nil {
 		return ImportResult{}, err
 	}
 	r := b.request(http.MethodPost, "imports", id)

@@ -11,7 +11,8 @@
 // A call that meets a network error, a 429 or a 503 is repeated with growing
 // pauses; see [WithRetryFor]. A submission without an ID is given a short-lived
 // one, so that a repeat neither counts twice nor overwrites a later score. A
-// deletion has no such id, and is repeated only if it cannot have taken effect.
+// claim is given one too. A deletion, a snapshot and the closing of the current
+// period have no such id, and are repeated only if they cannot have taken effect.
 package client
 
 import (

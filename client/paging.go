@@ -1,8 +1,11 @@
 package client
 
 import (
+	"context"
+	"encoding/json"
+	"errors"
 	"iter"
-	"net/http"
+	"maps"
 	"net/url"
 )
 
@@ -12,11 +15,20 @@ const (
 	MaxPage  = 1_000
 )
 
-func listRequest(path []string, cursor string) request {
-	query := url.Values{}
-	setInt(query, "limit", MaxPage)
-	setText(query, "cursor", cursor)
-	return request{method: http.MethodGet, path: path, query: query}
+// list yields the items of a route whose pages hold them under key.
+func list[T any](ctx context.Context, c *Client, r request, key string) iter.Seq2[T, error] {
+	return pages(func(cursor string) (items []T, next string, err error) {
+		paged := r
+		paged.query = url.Values{}
+		maps.Copy(paged.query, r.query)
+		setInt(paged.query, "limit", MaxPage)
+		setText(paged.query, "cursor", cursor)
+		page, err := call[map[string]json.RawMessage](ctx, c, paged)
+		if err == nil {
+			err = errors.Join(json.Unmarshal(page[key], &items), json.Unmarshal(page["next"], &next))
+		}
+		return items, next, err
+	})
 }
 
 // pages yields the items of successive pages. An error is the last thing yielded.

@@ -33,6 +33,7 @@ func (b Board) WithProfiles() Board {
 // entriesRequest is a request whose reply holds entries.
 func (b Board) entriesRequest(method string, path ...string) request {
 	r := b.tableRequest(method, path...)
+	setText(r.query, "compare", b.compare)
 	setText(r.query, "include", b.include)
 	return r
 }

@@ -35,7 +35,8 @@ func answer(status int, retryAfter string) fault {
 // link is a board on a real server, reached directly and through a faulty proxy.
 type link struct {
 	direct, faulty client.Board
-	faults         chan fault // each is used for one request
+	client         *client.Client // of faulty
+	faults         chan fault     // each is used for one request
 	requests       atomic.Int32
 }
 
@@ -59,7 +60,8 @@ func newLink(t *testing.T, operator client.Operator, options ...client.Option) *
 	}))
 	t.Cleanup(proxy.Close)
 	l.direct = define(t, must(client.New(serverURL, servertest.AdminKey)), client.Definition{ID: "b", Operator: operator})
-	l.faulty = must(client.New(proxy.URL, servertest.AdminKey, options...)).Board("b")
+	l.client = must(client.New(proxy.URL, servertest.AdminKey, options...))
+	l.faulty = l.client.Board("b")
 	return l
 }
 

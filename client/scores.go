@@ -37,7 +37,7 @@ const (
 	// Duplicate says that the submission had been taken before. That may have
 	// been in this very call, if a reply was lost and the client retried.
 	Duplicate Outcome = "duplicate"
-	// Dropped says that the score is below those that the board keeps.
+	// Dropped says that the score is below those that the board keeps, or older than its window.
 	Dropped Outcome = "dropped"
 )
 
@@ -48,6 +48,8 @@ type Result struct {
 	PreviousRank int     `json:"previous_rank,omitempty"`
 	Total        int     `json:"total"`
 	Outcome      Outcome `json:"outcome"`
+	// Period is the id of the table's period, on a board that has them.
+	Period string `json:"period,omitempty"`
 }
 
 // Submit sends a score, and returns once it is durable.
@@ -57,7 +59,7 @@ func (b Board) Submit(ctx context.Context, s Submission) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return submit[Result](ctx, b, body, "scores")
+	return submit[Result](ctx, b, b.request(http.MethodPost, "scores"), body)
 }
 
 // BatchResult is the fate of one row of a batch: an Outcome or an Error.
@@ -69,19 +71,42 @@ type BatchResult struct {
 // SubmitBatch sends up to [MaxBatch] scores, which apply in order, and returns
 // a result for each. A refused row does not stop the others.
 func (b Board) SubmitBatch(ctx context.Context, scores []Submission) ([]BatchResult, error) {
-	body, err := b.scoresBody(scores, b.client.retryID())
+	return b.batch(ctx, scores, b.client.retryID(), false)
+}
+
+// TryBatch gives the answer of [Board.SubmitBatch], and changes nothing.
+func (b Board) TryBatch(ctx context.Context, scores []Submission) ([]BatchResult, error) {
+	return b.batch(ctx, scores, "", true)
+}
+
+func (b Board) batch(ctx context.Context, scores []Submission, retryID string, dryRun bool) ([]BatchResult, error) {
+	body, err := b.scoresBody(scores, retryID)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := submit[struct{ Results []BatchResult }](ctx, b, append(body, '}'), "scores", "batch")
+	r := b.request(http.MethodPost, "scores", "batch")
+	if dryRun {
+		r.query.Set("dry_run", "true")
+	}
+	reply, err := submit[struct{ Results []BatchResult }](ctx, b, r, append(body, '}'))
 	return reply.Results, err
 }
 
-func submit[T any](ctx context.Context, b Board, body []byte, path ...string) (T, error) {
+// checkWritable keeps a score that is meant for the past from going to the present unnoticed.
+func (b Board) checkWritable() error {
+	if b.snapshot != "" || b.period != "" && b.period != Current {
+		return invalid("scores cannot be sent to a named period or snapshot: a submission's At chooses its period")
+	}
+	return nil
+}
+
+func submit[T any](ctx context.Context, b Board, r request, body []byte) (reply T, err error) {
+	if err := b.checkWritable(); err != nil {
+		return reply, err
+	}
 	// No attempt may still be under way when the server forgets its id.
 	ctx, cancel := context.WithTimeout(ctx, maxRetryFor+time.Minute)
 	defer cancel()
-	r := b.request(http.MethodPost, path...)
 	r.body = body
 	return call[T](ctx, b.client, r)
 }

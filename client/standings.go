@@ -19,8 +19,9 @@ type Entry struct {
 	Score  Number `json:"score,omitempty"`
 	Fields Values `json:"fields,omitempty"`
 	// At is when the entry reached its score, if the board records that.
-	At   time.Time       `json:"at,omitzero"`
-	Meta json.RawMessage `json:"meta,omitempty"`
+	At       time.Time       `json:"at,omitzero"`
+	Meta     json.RawMessage `json:"meta,omitempty"`
+	Movement Movement        `json:"movement,omitzero"`
 	// Profile is filled by [Board.WithProfiles] for members who have one.
 	Profile json.RawMessage `json:"profile,omitempty"`
 	// Partition is filled by [Board.Export] on a partitioned board.
@@ -32,6 +33,8 @@ type Standing struct {
 	Entry
 	Total      int     `json:"total"`
 	TopPercent float64 `json:"top_percent"`
+	// Period is the id of the table's period, on a board that has them.
+	Period string `json:"period,omitempty"`
 }
 
 // Member returns a member's standing, or [ErrNotRanked].
@@ -41,6 +44,8 @@ func (b Board) Member(ctx context.Context, member string) (Standing, error) {
 
 // Page is a run of entries in rank order.
 type Page struct {
+	// Period is the id of the table's period, on a board that has them.
+	Period string `json:"period,omitempty"`
 	// Total is the size of the whole table.
 	Total   int     `json:"total"`
 	Entries []Entry `json:"entries"`
