@@ -105,7 +105,7 @@ func New(ctx context.Context, b client.Board, options Options) (*Importer, error
 	if options.Progress == nil {
 		options.Progress = func(Stage, int, int) {}
 	}
-	return &Importer{board: b, rules: rules, options: options, unit: "line"}, nil
+	return &Importer{board: b.Compare("none"), rules: rules, options: options, unit: "line"}, nil
 }
 
 // Fields returns the board's fields, as a file's reader needs them.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/laurel/laurel/client"
 	"github.com/laurel/laurel/internal/limit"
@@ -59,6 +60,9 @@ func expectStandings(t *testing.T, b client.Board, want string) {
 // The rows that the importer foresees as bad must be those that the server refuses.
 func TestBadRowsImportNothingUnlessSkipped(t *testing.T) {
 	const most = "9223372036854775807"
+	const yearly = `{"operator":"add","period":{"every":"year","closing":"manual"},`
+	const rolling = `{"operator":"add","window":{"length":"7d","step":"1h"},`
+	yesterday := time.Now().Add(-24 * time.Hour).Format(time.RFC3339)
 	manyPartitions := "member,score,partition\n"
 	for i := range fewTables + 1 {
 		manyPartitions += fmt.Sprintf("z,0,p%d\n", i)
@@ -78,6 +82,12 @@ func TestBadRowsImportNothingUnlessSkipped(t *testing.T) {
 		"independent":            {`{"operator":"add","partitions":"independent"}`, "member,score,partition\na," + most + ",p\n", "member,score,partition\na,1,q\na,1,p\n", []int{3}},
 		"many partitions":        {`{"operator":"add","partitions":"independent"}`, "member,score,partition\na," + most + ",q\n", manyPartitions + "a,1,p0\na,1,q\n", []int{fewTables + 4}},
 		"exclusive":              {`{"operator":"add","partitions":"exclusive"}`, "member,score,partition\na," + most + ",p\n", "member,score,partition\nb,1,q\na,1,q\n", []int{3}},
+		"totals by period":       {yearly + `"fields":[{"name":"score","max":5}]}`, "member,score,at\na,5,2020-01-01\na,5,\n", "member,score,at\na,5,2021-01-01\na,1,2020-12-31\na,5,2019-12-31\na,1,2021-06-01\na,1,\n", []int{3, 5, 6}},
+		"exclusive by period":    {yearly + `"partitions":"exclusive"}`, "member,score,at,partition\na," + most + ",2020-01-01,p\n", "member,score,at,partition\na,1,2021-01-01,q\na,1,2020-02-01,q\n", []int{3}},
+		"past the grace":         {`{"period":{"every":"year"}}`, "", "member,score,at\na,1,\nb,1,2020-01-01\nc,1,2020-02-01\n", []int{3, 4}},
+		"before the opening":     {`{"opens_at":"2020-01-01T00:00:00Z"}`, "", "member,score,at\na,1,2020-01-01\nb,1,2019-12-31\nc,1,1999-01-01\nd,1,\n", []int{3, 4}},
+		"outside the window":     {rolling + `"fields":[{"name":"score","max":5}]}`, "", "member,score,at\na,5,2020-01-01\na,5,\na,1,\n", []int{4}},
+		"overflow of a step":     {rolling + `"ties":"last"}`, "", "member,score,at\na,-5," + yesterday + "\na," + most + ",\na,1,\n", []int{4}},
 		"request ids":            {`{"operator":"add","fields":[{"name":"score","max":5}]}`, "", "member,score,id\na,5,m\nb,2,m\na,5.0,m\na,4,m\nb,9,n\nb,1,n\n", []int{5, 6}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -106,6 +116,25 @@ func TestBadRowsImportNothingUnlessSkipped(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestClosedTablesImportNothing(t *testing.T) {
+	b := newBoard(t, `{"operator":"add","partitions":"exclusive","fields":[{"name":"score","max":5}],"period":{"every":"year","closing":"manual"}}`)
+	const first = "member,score,at,partition\na,5,2020-01-01,p\na,5,2021-01-01,p\n"
+	expectImport(t, b, Options{}, first, Summary{Applied: 2})
+	must(b.ClosePeriod(t.Context(), "2020"))
+	must(b.Period("2021").ClosePartition(t.Context(), "p"))
+	must(b.Period("2021").ClosePartition(t.Context(), "empty"))
+	expectImport(t, b, Options{}, first, Summary{AlreadyDone: true, Earlier: 2})
+
+	// The entry in the closed partition stays there, so a starts afresh in q.
+	const second = "member,score,at,partition\na,5,2021-01-01,q\nb,1,2020-05-01,q\nb,1,2021-01-01,p\nb,1,2021-01-01,empty\n"
+	_, err := importText(t.Context(), b, Options{}, second)
+	if bad, ok := errors.AsType[*BadRows](err); !ok || bad.Count != 3 || !strings.Contains(err.Error(), `line 3, member "b": period 2020`) {
+		t.Fatalf("got %v", err)
+	}
+	expectStandings(t, b.Period("2021"), "p/a=5")
+	expectImport(t, b, Options{SkipBad: true}, second, Summary{Applied: 1, Skipped: 3})
 }
 
 // ones is a file that gives a and b one point each, over and over.

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/laurel/laurel/client"
 	"github.com/laurel/laurel/internal/board"
@@ -61,12 +62,12 @@ func (r *reach) holds(f *board.Field, i int, from board.Value) bool {
 
 // lookupFails reports whether asking for members by partition would miss
 // entries or take too many requests.
-func (im *Importer) lookupFails(r *reach) bool {
-	return im.rules.Partitions == board.Exclusive || len(r.partitions) > fewTables
+func (im *Importer) lookupFails(r *reach, t *tables) bool {
+	return im.rules.Partitions == board.Exclusive || len(r.partitions) > 1 && len(r.partitions)*len(t.open) > fewTables
 }
 
 // totalsAreSafe reports whether no row can be refused because of an entry.
-func (im *Importer) totalsAreSafe(ctx context.Context, r *reach) (bool, error) {
+func (im *Importer) totalsAreSafe(ctx context.Context, r *reach, t *tables) (bool, error) {
 	if r.unbounded {
 		return false, nil
 	}
@@ -81,15 +82,26 @@ func (im *Importer) totalsAreSafe(ctx context.Context, r *reach) (bool, error) {
 	if lastAdding < 0 {
 		return true, nil
 	}
-	if im.lookupFails(r) {
-		for _, err := range im.board.Partitions(ctx) {
+	for id := range t.open {
+		safe, err := im.entriesAreSafe(ctx, im.board.Period(id), r, im.lookupFails(r, t), lastAdding)
+		if !safe && !errors.Is(err, client.ErrNoPeriod) {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// entriesAreSafe is totalsAreSafe for the entries of one period. With manyTables, only an empty one is.
+func (im *Importer) entriesAreSafe(ctx context.Context, b client.Board, r *reach, manyTables bool, lastAdding int) (bool, error) {
+	if manyTables {
+		for _, err := range b.Partitions(ctx) {
 			return false, err
 		}
 		return true, nil
 	}
 	for partition := range r.partitions {
 		// A table's ends bound its first field only.
-		ends, err := firstFieldAtEnds(ctx, im.board.Partition(partition))
+		ends, err := firstFieldAtEnds(ctx, b.Partition(partition))
 		if err != nil || len(ends) > 0 && lastAdding > 0 {
 			return false, err
 		}

@@ -8,11 +8,10 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/laurel/laurel/client"
 	"github.com/laurel/laurel/internal/board"
-	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/scorefile"
 	"github.com/laurel/laurel/internal/scores"
+	"github.com/laurel/laurel/internal/window"
 )
 
 // shardRows is about the most rows whose members are in memory at once.
@@ -24,15 +23,20 @@ const maxShards = 100
 // rehearsal plays an import through without the server, to find the rows that
 // are bad only because of others: a total that leaves its bounds, or a request
 // id that comes with two contents. Both concern one member at a time, so a
-// large import is split by member and played a shard at a time.
+// large import is split by member and played a shard at a time. It also rejects
+// the rows of closed tables.
 type rehearsal struct {
 	*Importer
 	parser *parser
+	tables *tables
 	// totals is set if entries must be followed, and not just request ids.
 	totals bool
 	// sentLine is the line of the last row that an earlier run has sent.
 	sentLine int
 	key      []byte
+	now      int64
+	// parts holds one shard's contributions to a window, if their sums could overflow.
+	parts map[string]window.Parts
 }
 
 // entries are the scores of one shard's members, by entryKey. A member that
@@ -46,18 +50,25 @@ type request struct {
 }
 
 func (im *Importer) rehearse(ctx context.Context, rows *spool, found *findings) error {
-	safe, err := im.totalsAreSafe(ctx, &found.reach)
-	if err != nil || safe && !found.requestIDs {
+	tables, err := im.survey(ctx, rows)
+	if err != nil {
 		return err
 	}
-	r := &rehearsal{Importer: im, parser: im.newParser(), totals: !safe}
+	safe, err := im.totalsAreSafe(ctx, &found.reach, tables)
+	if err != nil || safe && !found.requestIDs && len(tables.closed) == 0 {
+		return err
+	}
+	r := &rehearsal{Importer: im, parser: im.newParser(), tables: tables, totals: !safe}
+	if im.rules.Window != nil && found.reach.unbounded {
+		r.parts = map[string]window.Parts{}
+	}
 	var shards, exported spools
 	defer shards.close()
 	defer exported.close()
 	if err := r.split(rows, &shards); err != nil {
 		return err
 	}
-	if r.totals && im.lookupFails(&found.reach) {
+	if r.totals && im.lookupFails(&found.reach, tables) {
 		if err := r.export(ctx, len(shards), &exported); err != nil {
 			return err
 		}
@@ -118,120 +129,15 @@ func (r *rehearsal) split(rows *spool, shards *spools) error {
 	return nil
 }
 
-// export copies the board's entries into shards that match those of the rows.
-func (r *rehearsal) export(ctx context.Context, count int, shards *spools) error {
-	if err := shards.open(count, len(r.rules.Fields)); err != nil {
-		return err
-	}
-	for entry, err := range r.board.Export(ctx) {
-		if err != nil {
-			return err
-		}
-		if err := shards.shard(r.recordOf(entry.Partition, &entry)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *rehearsal) recordOf(partition string, entry *client.Entry) *scorefile.Record {
-	record := &scorefile.Record{Member: []byte(entry.Member), Partition: []byte(partition), Values: [][]byte{[]byte(entry.Score)}}
-	for _, field := range r.rules.Fields[1:] {
-		record.Values = append(record.Values, []byte(entry.Fields.Get(field.Name)))
-	}
-	return record
-}
-
-// entryKey names the entry that a record goes to, until the next call. On an
-// exclusive board the entry follows its member from partition to partition.
-func (r *rehearsal) entryKey(record *scorefile.Record) []byte {
-	r.key = appendText(r.key[:0], record.Member)
-	if r.rules.Partitions == board.Independent {
-		r.key = append(r.key, record.Partition...)
-	}
-	return r.key
-}
-
-// wanted returns the shard's members as yet without entries, and tells first of each once.
-func (r *rehearsal) wanted(shard *spool, first func(*scorefile.Record)) (entries, error) {
-	current := entries{}
-	for record, err := range shard.all() {
-		if err != nil {
-			return nil, err
-		}
-		key := r.entryKey(record)
-		if _, seen := current[string(key)]; !seen && record.Line > r.sentLine {
-			current[string(key)] = nil
-			first(record)
-		}
-	}
-	return current, nil
-}
-
-// note takes a stored entry into current, if it is wanted there.
-func (r *rehearsal) note(current entries, stored *scorefile.Record) (err error) {
-	key := r.entryKey(stored)
-	if _, wanted := current[string(key)]; !wanted {
-		return nil
-	}
-	score := make([]board.Value, len(stored.Values))
-	for i, number := range stored.Values {
-		if score[i], err = r.rules.Criteria[i].Parse(number); err != nil {
-			return fmt.Errorf("the entry of %q: %w", stored.Member, err)
-		}
-	}
-	current[string(key)] = score
-	return nil
-}
-
-func (r *rehearsal) pick(shard, exported *spool) (entries, error) {
-	current, err := r.wanted(shard, func(*scorefile.Record) {})
-	if err != nil {
-		return nil, err
-	}
-	for stored, err := range exported.all() {
-		if err == nil {
-			err = r.note(current, stored)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return current, nil
-}
-
-func (r *rehearsal) lookUp(ctx context.Context, shard *spool) (entries, error) {
-	members := map[string][]string{} // by partition
-	current, err := r.wanted(shard, func(record *scorefile.Record) {
-		members[string(record.Partition)] = append(members[string(record.Partition)], string(record.Member))
-	})
-	if err != nil {
-		return nil, err
-	}
-	for partition, all := range members {
-		for some := range slices.Chunk(all, limit.BatchRows) {
-			found, err := r.board.Partition(partition).Lookup(ctx, some...)
-			if err != nil {
-				return nil, err
-			}
-			for i := range found {
-				if err := r.note(current, r.recordOf(partition, &found[i])); err != nil {
-					return nil, err
-				}
-			}
-		}
-	}
-	return current, nil
-}
-
 func (r *rehearsal) play(shard *spool, current entries) error {
 	requests := make(map[xxh3.Uint128]request, shard.rows)
-	now := time.Now().UnixNano()
+	clear(r.parts)
+	r.now = time.Now().UnixNano()
 	for record, err := range shard.all() {
 		if err != nil {
 			return err
 		}
-		update, err := r.parser.parse(record, now)
+		update, err := r.parser.parse(record, r.now)
 		if err == nil {
 			err = r.playRow(record, update, current, requests)
 		}
@@ -254,7 +160,7 @@ func (r *rehearsal) playRow(record *scorefile.Record, update *board.Update, curr
 			return nil
 		}
 	}
-	if r.totals && record.Line > r.sentLine {
+	if record.Line > r.sentLine {
 		if err := r.apply(record, update, current); err != nil {
 			return err
 		}
@@ -267,6 +173,9 @@ func (r *rehearsal) playRow(record *scorefile.Record, update *board.Update, curr
 
 // apply leaves out the entry's times and meta, which no refusal depends on.
 func (r *rehearsal) apply(record *scorefile.Record, update *board.Update, current entries) error {
+	if err := r.refusal(record); err != nil || !r.totals {
+		return err
+	}
 	key := r.entryKey(record)
 	score := current[string(key)]
 	entry := board.Entry{At: board.NoTime, Newest: board.NoTime}
@@ -274,10 +183,29 @@ func (r *rehearsal) apply(record *scorefile.Record, update *board.Update, curren
 	if _, err := r.rules.Apply(&entry, score != nil, update, 0); err != nil {
 		return err
 	}
+	if r.rules.Window != nil {
+		if counts, err := r.contribute(key, update); !counts {
+			return err
+		}
+	}
 	if score == nil {
 		score = make([]board.Value, len(record.Values))
 		current[string(key)] = score
 	}
 	copy(score, entry.Score[:])
 	return nil
+}
+
+// contribute reports whether an update counts on a rolling board, where one that is too old is dropped.
+func (r *rehearsal) contribute(key []byte, update *board.Update) (counts bool, err error) {
+	at := update.Time(r.now)
+	if counts = window.Step(r.rules, at) >= window.Oldest(r.rules, r.now); !counts || r.parts == nil {
+		return counts, nil
+	}
+	update.Meta = nil // it points into the spool's buffer
+	parts, err := slices.Clone(r.parts[string(key)]).With(r.rules, update, at)
+	if err == nil {
+		r.parts[string(key)] = parts
+	}
+	return err == nil, err
 }
