@@ -23,6 +23,13 @@ func (r resident) find(key store.Key) (int, bool) {
 	return slices.BinarySearchFunc(r, key, func(p store.Pair, key store.Key) int { return bytes.Compare(p.Key, key) })
 }
 
+func (r resident) get(key store.Key) []byte {
+	if i, found := r.find(key); found {
+		return r[i].Value
+	}
+	return nil
+}
+
 func (r resident) with(writes []store.Pair) *resident {
 	next := make(resident, 0, len(r)+len(writes))
 	for _, p := range slices.SortedFunc(slices.Values(writes), func(a, b store.Pair) int { return bytes.Compare(a.Key, b.Key) }) {
@@ -58,10 +65,7 @@ func (k *keyed) missed() bool { return len(k.wantedKeys)+len(k.wantedScans) > 0 
 
 func (k *keyed) Get(key store.Key) []byte {
 	if key.Space().Resident() {
-		if i, found := k.resident.find(key); found {
-			return (*k.resident)[i].Value
-		}
-		return nil
+		return k.resident.get(key)
 	}
 	value, known := k.values[string(key)]
 	if !known {

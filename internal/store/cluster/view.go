@@ -1,7 +1,9 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/laurel/laurel/internal/store"
@@ -13,18 +15,29 @@ const (
 	// maxViewRuns is how often a view runs before it takes the write lock to
 	// make the tables hold still.
 	maxViewRuns = 8
+	// maxKeyRounds bounds the runs that miss only keys, such as the blocks of an
+	// archive, of which each leads to the next. They do not count as above.
+	maxKeyRounds = 32
 	// redisRetries covers a reconnection or a slot that is just moving.
 	redisRetries = 2
 )
 
 // view is the store.Reader of one View. It answers from what it has fetched,
 // and notes what each run misses.
+//
+// Fetched keys are never newer than the next run's resident keys. A run that
+// reads a resident key that has changed since the first fetch has them all
+// fetched again, so a resident key can vouch for keys on disk.
 type view struct {
 	keyed
 	store  *Store
 	ctx    context.Context
 	tables []*viewTable
 	byName map[store.TableID]*viewTable // all tables, once there are many
+
+	// basis is the resident keys as they were before the first fetch of others.
+	basis    *resident
+	outdated bool
 
 	failures int
 	deadline time.Time
@@ -33,11 +46,19 @@ type view struct {
 // view runs read on a mirror that is known to be fresh.
 func (s *Store) view(ctx context.Context, read func(store.Reader) error) error {
 	v := &view{store: s, ctx: ctx}
-	for range maxViewRuns {
+	for runs, rounds := 0, 0; runs < maxViewRuns && rounds < maxKeyRounds; {
 		v.begin()
-		err := read(v)
-		if v.complete() {
+		switch err := read(v); {
+		case v.outdated:
+			v.keyed, v.basis, v.outdated = keyed{resident: v.resident}, nil, false
+			runs++
+			continue
+		case v.complete():
 			return err
+		case v.missed() && !v.missedTables():
+			rounds++
+		default:
+			runs++
 		}
 		if err := v.fetch(); err != nil {
 			return err
@@ -57,13 +78,36 @@ func (v *view) begin() {
 	}
 }
 
+func (v *view) missedTables() bool {
+	return slices.ContainsFunc(v.tables, func(t *viewTable) bool { return t.missed })
+}
+
 func (v *view) complete() bool {
-	for _, t := range v.tables {
-		if t.missed {
-			return false
-		}
+	return !v.missed() && !v.missedTables() && (len(v.tables) == 0 || v.resident == v.store.mirror.resident.Load())
+}
+
+// moved reports whether key is resident, and any resident key has changed since the basis.
+func (v *view) moved(key store.Key) bool {
+	return v.basis != nil && v.basis != v.resident && key.Space().Resident()
+}
+
+// Get implements store.Reader.
+func (v *view) Get(key store.Key) []byte {
+	value := v.keyed.Get(key)
+	if v.moved(key) && !bytes.Equal(value, v.basis.get(key)) {
+		v.outdated = true
 	}
-	return !v.missed() && (len(v.tables) == 0 || v.resident == v.store.mirror.resident.Load())
+	return value
+}
+
+// Scan implements store.Reader.
+func (v *view) Scan(from, to store.Key, limit int) []store.Pair {
+	pairs := v.keyed.Scan(from, to, limit)
+	same := func(a, b store.Pair) bool { return bytes.Equal(a.Key, b.Key) && bytes.Equal(a.Value, b.Value) }
+	if v.moved(from) && !slices.EqualFunc(pairs, (&keyed{resident: v.basis}).Scan(from, to, limit), same) {
+		v.outdated = true
+	}
+	return pairs
 }
 
 // Table implements store.Reader.
@@ -131,9 +175,12 @@ func (v *view) fetchRecords() error {
 	}
 	session := v.store.db.Read(v.ctx)
 	defer session.Close()
+	if v.missed() && v.basis == nil {
+		v.basis = v.resident
+	}
 	v.request(session)
 	if len(names) == 0 {
-		return session.Flush()
+		return v.store.mirror.catchUp(v.ctx, session)
 	}
 	loaded, err := v.store.mirror.load(v.ctx, session, names)
 	for _, t := range v.tables {
