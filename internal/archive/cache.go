@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"sort"
+	"sync/atomic"
 
 	"github.com/maypok86/otter/v2"
 
@@ -12,12 +13,15 @@ import (
 
 // Cache holds the parts of one store's archives that are in use. Parts never
 // change, so none is ever stale. It is safe for concurrent use.
-type Cache struct{ parts *otter.Cache[part, *block] }
+type Cache struct {
+	parts *otter.Cache[part, *block]
+	pages [pageSlots]atomic.Pointer[rankedPage]
+}
 
 // NewCache returns a cache that grows up to about maxBytes.
 func NewCache(maxBytes uint64) *Cache {
 	const overhead = 256
-	return &Cache{otter.Must(&otter.Options[part, *block]{
+	return &Cache{parts: otter.Must(&otter.Options[part, *block]{
 		MaximumWeight: maxBytes,
 		Weigher: func(p part, b *block) uint32 {
 			return uint32(overhead + len(p.partition) + len(b.data) + 4*len(b.starts))

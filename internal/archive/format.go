@@ -18,6 +18,7 @@ package archive
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -50,6 +51,12 @@ type part struct {
 	kind      byte
 	level     uint8
 	index     int
+}
+
+// owned returns p with no string that a request may reuse.
+func (p part) owned() part {
+	p.partition = strings.Clone(p.partition)
+	return p
 }
 
 func (id ID) shelf() store.Key  { return store.Archives.Key().Uint(id.Board).Uint(id.Shelf) }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"sort"
-	"strings"
 
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/row"
@@ -58,8 +57,7 @@ func (t *Table) load(kind byte, level uint8, index int) *block {
 	b, intact := decode(kind, value)
 	switch {
 	case intact:
-		name.partition = strings.Clone(name.partition)
-		t.cache.parts.Set(name, b)
+		t.cache.parts.Set(name.owned(), b)
 	case value != nil:
 		t.err = errDamaged
 	case kind != headKind:

@@ -6,19 +6,18 @@ import (
 	"github.com/laurel/laurel/internal/board"
 )
 
-const maxRemembered = 200_000
-
 // Memo decodes records that most requests read, once each. It goes by their
 // bytes, so it is never stale. What it returns is shared and must not be changed.
 type Memo[T any] struct {
 	decode func([]byte) (*T, error)
+	limit  int
 	mu     sync.RWMutex
 	byText map[string]*T
 }
 
-// NewMemo returns a Memo of decode.
-func NewMemo[T any](decode func([]byte) (*T, error)) *Memo[T] {
-	return &Memo[T]{decode: decode, byText: make(map[string]*T)}
+// NewMemo returns a Memo of decode, which starts afresh when it holds limit records.
+func NewMemo[T any](limit int, decode func([]byte) (*T, error)) *Memo[T] {
+	return &Memo[T]{decode: decode, limit: limit, byText: make(map[string]*T)}
 }
 
 // Of returns the decoded form of text.
@@ -36,11 +35,11 @@ func (m *Memo[T]) Of(text []byte) (*T, error) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if len(m.byText) >= maxRemembered {
+	if len(m.byText) >= m.limit {
 		clear(m.byText)
 	}
 	m.byText[string(text)] = value
 	return value, nil
 }
 
-var compiled = NewMemo(board.Load)
+var compiled = NewMemo(200_000, board.Load)

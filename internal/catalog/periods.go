@@ -3,6 +3,7 @@ package catalog
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -41,6 +42,14 @@ func (b *Board) In(p schedule.Period) Board {
 	return other
 }
 
+// AllTables names every table of b's period, for store.Store.Snapshot.
+func (b *Board) AllTables() store.TableID {
+	if b.Partitioned() {
+		return b.Table(store.AllPartitions).TableID
+	}
+	return b.Table("").TableID // which a store finds without a search
+}
+
 // Rolled returns b pointed at one set of its window's tables.
 func (b *Board) Rolled(tables WindowTables) Board {
 	other := *b
@@ -58,7 +67,11 @@ func (b *Board) appendLiveKey(dst store.Key) store.Key {
 var liveKeys = sync.Pool{New: func() any { return new(store.Key) }}
 
 func decodeLive(record []byte) LivePeriod {
-	return LivePeriod{int64(binary.BigEndian.Uint64(record)), record[12] != 0, binary.BigEndian.Uint32(record[8:])}
+	return LivePeriod{
+		Start:          int64(binary.BigEndian.Uint64(record)),
+		PartitionSeals: binary.BigEndian.Uint32(record[8:]),
+		Sealed:         record[12] != 0,
+	}
 }
 
 // Live returns the record of b's period, if it has one.
@@ -97,13 +110,23 @@ func (b *Board) MarkLive(tx store.Tx) {
 // DeleteLive records that b's period is now read from its archive.
 func (b *Board) DeleteLive(tx store.Tx) { tx.Delete(b.liveKey()) }
 
-// OpenPeriods returns the periods that have had entries and are not sealed, in no order.
-func (b *Board) OpenPeriods(r store.Reader) (periods []schedule.Period) {
+// OpenStarts returns the starts of the periods that have had entries and are not sealed,
+// oldest first. There may be thousands, and few callers need the Period of each.
+func (b *Board) OpenStarts(r store.Reader) (starts []int64) {
 	for _, pair := range b.livePairs(r) {
 		if live := decodeLive(pair.Value); !live.Sealed {
-			p, _ := b.PeriodAt(live.Start)
-			periods = append(periods, p)
+			starts = append(starts, live.Start)
 		}
+	}
+	slices.Sort(starts)
+	return starts
+}
+
+// PeriodsAt returns the period that holds each moment.
+func (b *Board) PeriodsAt(moments []int64) []schedule.Period {
+	periods := make([]schedule.Period, len(moments))
+	for i, moment := range moments {
+		periods[i], _ = b.PeriodAt(moment)
 	}
 	return periods
 }

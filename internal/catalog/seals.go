@@ -36,6 +36,8 @@ type Seal struct {
 	Partition string `json:"partition,omitempty"`
 	// Partial says that some of the period's partitions have seals of their own.
 	Partial bool `json:"partial,omitempty"`
+	// Blank says that nothing was ever written to the period.
+	Blank bool `json:"blank,omitempty"`
 	// Settled is set once the rewards are issued and the live tables are gone.
 	Settled bool `json:"settled,omitempty"`
 }
@@ -66,23 +68,31 @@ func (b *Board) SaveSeal(tx store.Tx, seal *Seal) {
 	}
 }
 
-// SealedPeriods returns the first sealed periods that start before a moment, newest first.
-func (b *Board) SealedPeriods(r store.Reader, before int64, limit int) []*schedule.Period {
-	return store.ScanJSON[schedule.Period](r, b.sealedKey(before).Next(), b.Key(store.SealedPeriods).PrefixEnd(), limit)
+// SealedPeriods returns the sealed periods that start before a moment, newest first: up to limit, after skipping some.
+func (b *Board) SealedPeriods(r store.Reader, before int64, skip, limit int) (periods []schedule.Period) {
+	pairs := r.Scan(b.sealedKey(before).Next(), b.Key(store.SealedPeriods).PrefixEnd(), skip+limit)
+	for _, pair := range pairs[min(skip, len(pairs)):] {
+		periods = append(periods, *store.FromJSON[schedule.Period](pair.Value))
+	}
+	return periods
 }
 
 // ForgetPeriod removes all that is stored about b's period, which is settled.
 func (b *Board) ForgetPeriod(tx store.Tx) {
+	// Each discarded range costs the store some work, and short periods can be blank by the thousand.
+	if seal := b.Seal(tx, ""); seal != nil && !seal.Blank {
+		archive.ID{Board: b.Incarnation, Shelf: b.Shelf()}.DiscardShelf(tx)
+		if b.Partitioned() {
+			tx.Discard(b.sealKey("").Next(), b.sealKey("").PrefixEnd())
+			discard(tx, b.periodKey(store.Partitions))
+			discard(tx, b.periodKey(store.Placements))
+		}
+	}
 	tx.Delete(b.sealKey(""))
 	tx.Delete(b.sealedKey(b.Period.Start))
-	archive.ID{Board: b.Incarnation, Shelf: b.Shelf()}.DiscardShelf(tx)
-	if b.Partitioned() {
-		tx.Discard(b.sealKey("").Next(), b.sealKey("").PrefixEnd())
-		discard(tx, b.periodKey(store.Partitions))
-		discard(tx, b.periodKey(store.Placements))
-	}
 	b.UpdateState(tx, func(s *State) {
-		if s.ForgottenUntil = max(s.ForgottenUntil, b.Period.End); s.LastPeriod.Period.ID == b.Period.ID {
+		s.ForgottenUntil, s.Removals = max(s.ForgottenUntil, b.Period.End), s.Removals+1
+		if s.LastPeriod.Period.ID == b.Period.ID {
 			s.LastPeriod = Landmark{}
 		}
 	})
@@ -91,5 +101,8 @@ func (b *Board) ForgetPeriod(tx store.Tx) {
 // Shelf is where the archives of b's period and its partitions lie.
 func (b *Board) Shelf() uint64 { return uint64(b.Period.Start) }
 
-// SnapshotShelf is where snapshots lie. No period starts a nanosecond into 1970.
-const SnapshotShelf = 1
+// The shelves of snapshots, and of their directories. No period starts a few nanoseconds into 1970.
+const (
+	SnapshotShelf  = 1
+	DirectoryShelf = 2
+)

@@ -16,6 +16,9 @@ type State struct {
 	// LastPeriod and LastSnapshot are the archives that entries are compared with by default.
 	LastPeriod   Landmark `json:"last_period,omitzero"`
 	LastSnapshot Landmark `json:"last_snapshot,omitzero"`
+	// Removals counts the periods and snapshots that have been removed. A view
+	// that is reading one learns by it that it must start again.
+	Removals int `json:"removals,omitempty"`
 	// SnapshotsTaken numbers the snapshots that are given no id.
 	SnapshotsTaken int `json:"snapshots_taken,omitempty"`
 
@@ -28,6 +31,12 @@ type Landmark struct {
 	Archive archive.ID      `json:"archive"`
 	// Partial says that some partitions were closed on their own, and lie elsewhere.
 	Partial bool `json:"partial,omitempty"`
+	Empty   bool `json:"empty,omitempty"`
+}
+
+// Landmark returns the short form of a complete archive's description.
+func (f *Frozen) Landmark() Landmark {
+	return Landmark{Period: f.Period, Archive: f.Archive, Empty: f.Total == 0}
 }
 
 // WindowState names the tables of a rolling board. They are named as a period's are.
@@ -47,7 +56,7 @@ type WindowTables struct {
 }
 
 var (
-	states   = NewMemo(func(text []byte) (*State, error) { return store.FromJSON[State](text), nil })
+	states   = NewMemo(30_000, func(text []byte) (*State, error) { return store.FromJSON[State](text), nil })
 	newState = &State{ForgottenUntil: schedule.Always}
 )
 

@@ -57,9 +57,9 @@ func (t Task) onBoard(r store.Reader, use func(*Board) error) error {
 	return use(&b)
 }
 
-// Archive writes the rows of source into an archive, except the partitions that skip holds.
-func (t Task) Archive(ctx context.Context, source store.Snapshot, id archive.ID, skip map[string]bool) (rows int, err error) {
-	w := archive.NewWriter(id, func(pairs []store.Pair) error {
+// NewArchive returns a writer that stores an archive under the job's lease.
+func (t Task) NewArchive(ctx context.Context, id archive.ID) *archive.Writer {
+	return archive.NewWriter(id, func(pairs []store.Pair) error {
 		return t.Update(ctx, func(tx store.Tx, _ *Board) error {
 			for _, p := range pairs {
 				tx.Put(p.Key, p.Value)
@@ -67,16 +67,6 @@ func (t Task) Archive(ctx context.Context, source store.Snapshot, id archive.ID,
 			return nil
 		})
 	})
-	err = source.Rows(ctx, func(table store.TableID, rows []byte) error {
-		if skip[table.Partition] {
-			return nil
-		}
-		return w.Add(table.Partition, rows)
-	})
-	if err != nil {
-		return 0, err
-	}
-	return w.Finish()
 }
 
 // Owner is how a job remembers its board.

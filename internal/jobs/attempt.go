@@ -30,6 +30,9 @@ func (a *Attempt) Store() store.Store { return a.runner.store }
 // Now returns the time by the runner's clock.
 func (a *Attempt) Now() int64 { return a.runner.now() }
 
+// Await is Runner.Await, for a job that this one must follow.
+func (a *Attempt) Await(ctx context.Context, id string) error { return a.runner.Await(ctx, id) }
+
 // Update runs a transaction under the lease.
 func (a *Attempt) Update(ctx context.Context, write func(store.Tx) error) error {
 	return a.runner.store.Update(ctx, func(tx store.Tx) error {

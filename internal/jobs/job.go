@@ -28,7 +28,7 @@ type Job struct {
 	Lease    int64  `json:"lease,omitempty"`
 	Failures int    `json:"failures,omitempty"`
 	Error    string `json:"error,omitempty"`
-	// Failed is set once the job has used up its attempts. It then waits for Retry.
+	// Failed is set once the job has used up its attempts. It then waits for Retry, and is dropped when it is Due.
 	Failed bool `json:"failed,omitempty"`
 }
 
@@ -39,11 +39,6 @@ func (j *Job) Kind() string {
 }
 
 func recordKey(id string) store.Key { return store.Jobs.Key().Text(id) }
-
-// Each kind has a line of its own, so that a backlog of one never delays another.
-func lineKey(kind string) store.Key { return store.JobLines.Key().Part([]byte(kind)) }
-
-func (j *Job) placeKey() store.Key { return lineKey(j.Kind()).Uint(uint64(max(j.Due, 0))).Text(j.ID) }
 
 // Get returns the job with an id, or nil.
 func Get(r store.Reader, id string) *Job {
@@ -56,14 +51,31 @@ func Get(r store.Reader, id string) *Job {
 // Exists reports whether a job is queued.
 func Exists(r store.Reader, id string) bool { return r.Get(recordKey(id)) != nil }
 
-// AnyWithPrefix reports whether a job is queued whose id starts with prefix.
-func AnyWithPrefix(r store.Reader, prefix string) bool {
-	return len(r.Scan(recordKey(prefix), recordKey(prefix).PrefixEnd(), 1)) > 0
+// First returns the first job whose id starts with prefix, or nil.
+func First(r store.Reader, prefix string) *Job { return first(r, recordKey(prefix), prefix) }
+
+// FirstBelow is First without the job whose id is prefix itself.
+func FirstBelow(r store.Reader, prefix string) *Job {
+	return first(r, recordKey(prefix).Next(), prefix)
+}
+
+func first(r store.Reader, from store.Key, prefix string) *Job {
+	if found := store.ScanJSON[Job](r, from, recordKey(prefix).PrefixEnd(), 1); len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
+// Add queues a job under an id that has never been used. Unlike Put it does not
+// look the id up, which a remote store could not do ahead for an id made from a stamp.
+func Add(tx store.Tx, id, board string, due int64, payload any) {
+	replace(tx, nil, &Job{ID: id, Board: board, Due: due, Payload: store.MustJSON(payload)})
 }
 
 // Put queues a job, in place of any with its id. An attempt under way loses its lease.
 func Put(tx store.Tx, id, board string, due int64, payload any) {
-	replace(tx, Get(tx, id), &Job{ID: id, Board: board, Due: due, Payload: store.MustJSON(payload)})
+	Cancel(tx, id)
+	Add(tx, id, board, due, payload)
 }
 
 // Cancel removes a job, if it exists.
@@ -71,14 +83,12 @@ func Cancel(tx store.Tx, id string) { replace(tx, Get(tx, id), nil) }
 
 func replace(tx store.Tx, old, next *Job) {
 	if old != nil {
-		tx.Delete(old.placeKey())
+		lineOf(old.Kind()).leave(tx, old)
 		tx.Delete(recordKey(old.ID))
 	}
 	if next != nil {
 		tx.Put(recordKey(next.ID), store.MustJSON(next))
-		if !next.Failed {
-			tx.Put(next.placeKey(), []byte{1})
-		}
+		lineOf(next.Kind()).join(tx, next)
 	}
 }
 

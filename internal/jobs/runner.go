@@ -19,6 +19,8 @@ const (
 	pollInterval = 250 * time.Millisecond
 	awaitPoll    = 10 * time.Millisecond
 	maxBackoff   = 5 * time.Minute
+	// failedKept is how long a job that has used up its attempts can be retried.
+	failedKept = 30 * 24 * time.Hour
 )
 
 // Handler does one kind of job.
@@ -59,16 +61,15 @@ func (r *Runner) Serve(ctx context.Context) {
 	defer ticker.Stop()
 	for {
 		// A store that is down says so itself, and is asked again at the next tick.
-		due, _ := r.due(ctx, r.kinds...)
-		for _, id := range due {
-			kind := (&Job{ID: id}).Kind()
-			select {
-			case busy[kind] <- struct{}{}:
+		due, _ := r.dueKinds(ctx)
+		for _, kind := range due {
+			// Only this goroutine takes slots, so these sends do not block.
+			for range cap(busy[kind]) - len(busy[kind]) {
+				busy[kind] <- struct{}{}
 				workers.Go(func() {
-					_, _ = r.drain(ctx, kind)
+					_ = r.drain(ctx, kind)
 					<-busy[kind]
 				})
-			default:
 			}
 		}
 		select {
@@ -82,15 +83,14 @@ func (r *Runner) Serve(ctx context.Context) {
 // RunDue runs jobs, one at a time, until none is due.
 func (r *Runner) RunDue(ctx context.Context) error {
 	for {
-		total := 0
-		for _, kind := range r.kinds {
-			ran, err := r.drain(ctx, kind)
-			if total += ran; err != nil {
+		due, err := r.dueKinds(ctx)
+		if err != nil || len(due) == 0 {
+			return err
+		}
+		for _, kind := range due {
+			if err := r.drain(ctx, kind); err != nil {
 				return err
 			}
-		}
-		if total == 0 {
-			return nil
 		}
 	}
 }
@@ -108,11 +108,15 @@ func (r *Runner) Await(ctx context.Context, id string) error {
 		case err != nil || job == nil:
 			return err
 		case job.Due <= r.now():
-			_, err = r.attempt(ctx, func(store.Tx) []string { return []string{id} })
+			_, err = r.attempt(ctx, func(tx store.Tx) *Job { return Get(tx, id) })
 		case job.Failures > 0 && job.Lease == 0:
 			return problem.New(problem.Unavailable, "job %q has failed and will be tried again: %s", id, job.Error)
 		default:
-			time.Sleep(awaitPoll)
+			select {
+			case <-ctx.Done():
+				err = problem.New(problem.Unavailable, "the wait for job %q was given up, and the job goes on", id)
+			case <-time.After(awaitPoll):
+			}
 		}
 		if err != nil {
 			return err
@@ -120,73 +124,65 @@ func (r *Runner) Await(ctx context.Context, id string) error {
 	}
 }
 
-// due returns the ids of the first due jobs of each kind, as many as it has workers.
-func (r *Runner) due(ctx context.Context, kinds ...string) (ids []string, err error) {
+// dueKinds returns the kinds of which a job may be due.
+func (r *Runner) dueKinds(ctx context.Context) (kinds []string, err error) {
+	now := r.now()
 	err = r.store.View(ctx, func(reader store.Reader) error {
-		ids = nil
-		for _, kind := range kinds {
-			ids = append(ids, r.line(reader, kind, r.handlers[kind].Workers)...)
-		}
+		kinds = slices.DeleteFunc(slices.Clone(r.kinds), func(kind string) bool { return !lineOf(kind).mayBeDue(reader, now) })
 		return nil
 	})
-	return ids, err
+	return kinds, err
 }
 
-func (r *Runner) line(reader store.Reader, kind string, limit int) (ids []string) {
-	end := lineKey(kind).Uint(uint64(r.now()) + 1)
-	for _, pair := range reader.Scan(lineKey(kind), end, limit) {
-		ids = append(ids, string(pair.Key[len(end):]))
-	}
-	return ids
-}
-
-func (r *Runner) drain(ctx context.Context, kind string) (ran int, err error) {
-	for ; ; ran++ {
-		claimed, err := r.attempt(ctx, func(tx store.Tx) []string { return r.line(tx, kind, 1) })
-		if !claimed || err != nil {
-			return ran, err
+func (r *Runner) drain(ctx context.Context, kind string) error {
+	for {
+		if found, err := r.attempt(ctx, lineOf(kind).first); !found || err != nil {
+			return err
 		}
 	}
 }
 
-// attempt leases the job that choose names, if it is due, and runs it. The
-// job's own failure is recorded with it, and is not an error here.
-func (r *Runner) attempt(ctx context.Context, choose func(store.Tx) []string) (claimed bool, err error) {
+// attempt runs the job that choose returns, and reports whether there was one
+// and it was due. The job's own failure is recorded with it, and is not an error here.
+func (r *Runner) attempt(ctx context.Context, choose func(store.Tx) *Job) (found bool, err error) {
 	var a *Attempt
 	err = r.store.Update(ctx, func(tx store.Tx) error {
-		a = nil
-		for _, id := range choose(tx) {
-			if job := Get(tx, id); job != nil && job.Due <= r.now() {
-				a = &Attempt{Job: *job, runner: r}
-				a.Lease, a.Due = tx.Stamp(r.now()), r.now()+int64(leaseLength)
-				replace(tx, job, &a.Job)
-			}
+		job, now := choose(tx), r.now()
+		if a, found = nil, job != nil && job.Due <= now; found && job.Failed {
+			replace(tx, job, nil)
+		} else if found {
+			a = &Attempt{Job: *job, runner: r}
+			a.Lease, a.Due = tx.Stamp(now), now+int64(leaseLength)
+			replace(tx, job, &a.Job)
 		}
 		return ctx.Err()
 	})
 	if err != nil || a == nil {
-		return false, err
+		return found, err
 	}
-	cause := r.run(ctx, a)
-	if cause == nil || errors.Is(cause, errLeaseLost) {
-		return true, nil
+	if cause := r.run(ctx, a); cause != nil && !errors.Is(cause, errLeaseLost) {
+		return true, r.giveBack(ctx, a, cause)
 	}
+	return true, nil
+}
 
-	interrupted := ctx.Err() != nil
+// giveBack ends the lease of an attempt that went wrong. One that ctx interrupted does not count as a failure.
+func (r *Runner) giveBack(ctx context.Context, a *Attempt, cause error) error {
+	failed := ctx.Err() == nil
+	if failed {
+		r.log.Warn("a job failed", "job", a.ID, "board", a.Board, "error", cause)
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaseRenew)
 	defer cancel()
-	err = a.edit(ctx, func(j *Job) {
-		if j.Lease, j.Due = 0, r.now(); !interrupted {
+	err := a.edit(ctx, func(j *Job) {
+		if j.Lease, j.Due = 0, r.now(); failed {
 			r.handlers[j.Kind()].backOff(j, cause)
 		}
 	})
-	if !interrupted {
-		r.log.Warn("a job failed", "job", a.ID, "board", a.Board, "error", cause)
-	}
 	if errors.Is(err, errLeaseLost) {
-		err = nil
+		return nil
 	}
-	return true, err
+	return err
 }
 
 func (r *Runner) run(ctx context.Context, a *Attempt) (err error) {
@@ -211,7 +207,7 @@ func (h Handler) backOff(j *Job, cause error) {
 	case j.Failures < len(h.Backoff):
 		j.Due += int64(h.Backoff[j.Failures])
 	default:
-		j.Failed = true
+		j.Failed, j.Due = true, j.Due+int64(failedKept)
 	}
 	j.Failures++
 	j.Error = fmt.Sprintf("%.500s", cause)

@@ -15,7 +15,7 @@ import (
 func (f *Finder) Baseline(b *catalog.Board, m *Moment, compare string) (base Moment, ok bool, err error) {
 	kind, id, qualified := strings.Cut(compare, ":")
 	switch {
-	case compare == "none", compare == "" && (m.Snapshot || b.Timeline == nil && b.Snapshots == nil):
+	case compare == None, compare == "" && (m.Snapshot || b.Timeline == nil && b.Snapshots == nil):
 		return base, false, nil
 	case compare == "":
 		if last := &b.State(f.Reader).LastSnapshot; m.Archive.Serial == 0 && last.Archive.Serial != 0 && last.Period.ID == m.Board.Period.ID {
@@ -23,7 +23,8 @@ func (f *Finder) Baseline(b *catalog.Board, m *Moment, compare string) (base Mom
 		}
 		fallthrough
 	case compare == Previous:
-		return f.before(b, m)
+		base, ok = f.before(b, m)
+		return base, ok, nil
 	case compare == "snapshot":
 		last := &b.State(f.Reader).LastSnapshot
 		return atLandmark(b, last), last.Archive.Serial != 0, nil
@@ -41,23 +42,28 @@ func (f *Finder) Baseline(b *catalog.Board, m *Moment, compare string) (base Mom
 	return base, err == nil, err
 }
 
-func (f *Finder) before(b *catalog.Board, m *Moment) (Moment, bool, error) {
-	last := &b.State(f.Reader).LastPeriod
-	if last.Archive.Serial != 0 && last.Period.End == m.Board.Period.Start {
-		return atLandmark(b, last), true, nil
+// before returns the period that ended where m's starts, if it has standings.
+func (f *Finder) before(b *catalog.Board, m *Moment) (Moment, bool) {
+	last, later := &b.State(f.Reader).LastPeriod, b.In(m.Board.Period)
+	if last.Archive.Serial != 0 && last.Period.End == later.Period.Start {
+		return atLandmark(b, last), true
 	}
-	later := b.In(m.Board.Period)
-	p, ok := later.Previous()
-	if !ok {
-		return Moment{}, false, nil
+	if p, ok := later.Previous(); ok {
+		if _, live := b.LiveIn(f.Reader, p); live {
+			return f.In(b, p), true
+		}
 	}
-	// With nothing archived yet, only a live period can be the baseline, and the disk need not be asked.
-	if _, live := b.LiveIn(f.Reader, p); !live && last.Archive.Serial == 0 {
-		return Moment{}, false, nil
+	// No period after the landmark has an archive, so reads of the present need not ask the disk.
+	if last.Archive.Serial == 0 || last.Period.Start < later.Period.Start {
+		return Moment{}, false
 	}
-	return f.In(b, p), true, nil
+	sealed := b.SealedPeriods(f.Reader, later.Period.Start, 0, 1)
+	if len(sealed) == 0 || sealed[0].End != later.Period.Start {
+		return Moment{}, false
+	}
+	return f.In(b, sealed[0]), true
 }
 
 func atLandmark(b *catalog.Board, l *catalog.Landmark) Moment {
-	return Moment{Board: b.In(l.Period), Archive: l.Archive, Partial: l.Partial}
+	return Moment{Board: b.In(l.Period), Archive: l.Archive, Partial: l.Partial, Empty: l.Empty}
 }

@@ -20,6 +20,9 @@ const (
 	Previous = "previous"
 )
 
+// None asks for no comparison.
+const None = "none"
+
 // Moment is a board's standings at some time.
 type Moment struct {
 	// Board points at the period, and has the rules that the standings were made under.
@@ -28,6 +31,8 @@ type Moment struct {
 	Archive archive.ID
 	// Partial says that some partitions were closed on their own.
 	Partial bool
+	// Empty spares asking the store for the tables of an archive that has none.
+	Empty bool
 	// Snapshot is set if the moment is a snapshot.
 	Snapshot bool
 }
@@ -85,15 +90,15 @@ func Period(r store.Reader, b *catalog.Board, name string) (p schedule.Period, e
 	case board.CheckID("period", name) == nil:
 		p, found = b.Named(r, strings.Clone(name))
 	}
-	if _, live := b.LiveIn(r, p); !found || !live && p.End <= b.State(r).ForgottenUntil && p.ID != b.Period.ID && !sealed(r, b, p) {
+	if !found || p.ID != b.Period.ID && forgotten(r, b.In(p)) {
 		return p, problem.New(problem.NoPeriod, "board %q has no period %.80q: it had no entries, has been removed or is yet to come", b.ID, name)
 	}
 	return p, nil
 }
 
-func sealed(r store.Reader, b *catalog.Board, p schedule.Period) bool {
-	in := b.In(p)
-	return in.Seal(r, "") != nil
+func forgotten(r store.Reader, b catalog.Board) bool {
+	_, live := b.Live(r)
+	return !live && b.Period.End <= b.State(r).ForgottenUntil && b.Seal(r, "") == nil
 }
 
 // In returns the standings of a period.
@@ -126,7 +131,19 @@ func (f *Finder) thaw(m *Moment, frozen *catalog.Frozen) {
 		f.err = err
 		return
 	}
-	m.Board.Rules, m.Archive = rules, frozen.Archive
+	m.Board.Rules, m.Archive, m.Empty = rules, frozen.Archive, frozen.Total == 0
+	m.Board.State(f.Reader) // so that the view starts again if the archive is removed meanwhile
+}
+
+// Locate is catalog.Board.Locate as of a moment.
+func (f *Finder) Locate(m *Moment, member []byte, named string) (partition string, found bool, err error) {
+	if !m.Snapshot || named != "" || m.Board.Partitions != board.Exclusive {
+		return m.Board.Locate(f.Reader, member, named)
+	}
+	if listed := f.open(snapshots.Directory(m.Archive), "").Get(member); listed != nil {
+		return string(listed.Value()), true, nil
+	}
+	return "", false, nil
 }
 
 // Narrow makes m the moment of one partition, which may have been closed on its own.
@@ -145,7 +162,16 @@ func (f *Finder) Table(m *Moment, partition string) store.Table {
 	if f.Narrow(m, partition); m.Archive.Serial == 0 {
 		return f.Reader.Table(m.Board.Table(partition))
 	}
-	table := f.Cache.Open(f.Reader, m.Archive, partition)
+	if m.Empty {
+		return noRows
+	}
+	return f.open(m.Archive, partition)
+}
+
+var noRows store.Table = store.Ranked{Sorted: store.Empty}
+
+func (f *Finder) open(id archive.ID, partition string) *archive.Table {
+	table := f.Cache.Open(f.Reader, id, partition)
 	f.opened = append(f.opened, table)
 	return table
 }

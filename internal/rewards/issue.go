@@ -7,6 +7,7 @@
 package rewards
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/laurel/laurel/internal/archive"
@@ -20,6 +21,8 @@ import (
 const (
 	roundRows       = 2000
 	roundPartitions = 100
+	// firstRows is the size of a table's first page, which in most tables holds every winner.
+	firstRows = 128
 )
 
 // Progress is where the next round starts.
@@ -40,29 +43,31 @@ type Round struct {
 func Next(r store.Reader, cache *archive.Cache, rules *board.Rules, id archive.ID, from Progress) (Round, error) {
 	round := Round{next: from}
 	partitions := id.Partitions(r, from.Partition, roundPartitions)
-	tables := make([]*archive.Table, len(partitions))
-	for i, partition := range partitions {
-		tables[i] = cache.Open(r, id, partition)
-	}
-	for i, partition := range partitions {
+	var unread error
+	for _, partition := range partitions {
 		if len(round.won) >= roundRows {
-			return round, nil
+			return round, unread
 		}
-		more, err := round.read(tables[i], rules, id, partition)
-		if more || err != nil {
-			return round, err
+		// An error does not end the loop, so that a remote store learns of all the blocks in one run.
+		more, err := round.read(cache.Open(r, id, partition), rules, id, partition)
+		if unread = cmp.Or(unread, err); more {
+			return round, unread
 		}
 		round.next.Partition, round.next.Position = partition+"\x00", 0
 	}
 	round.next.Done = len(partitions) < roundPartitions
-	return round, nil
+	return round, unread
 }
 
 // read takes the next page of a table, and reports whether the one after it could hold winners.
 func (round *Round) read(table *archive.Table, rules *board.Rules, id archive.ID, partition string) (more bool, err error) {
 	var page standings.Listing
 	page.Reset(rules, partition)
-	if err := page.Page(table, &standings.PageQuery{Offset: round.next.Position, Limit: roundRows}); err != nil {
+	query := standings.PageQuery{Offset: round.next.Position, Limit: roundRows}
+	if query.Offset == 0 {
+		query.Limit = firstRows
+	}
+	if err := page.Page(table, &query); err != nil {
 		return false, err
 	}
 	for _, e := range page.Entries {

@@ -105,7 +105,7 @@ func (w *Writer) makeRoom(partition string, table store.TableTx, newcomer row.Ro
 // Trim drops the rows of every open table beyond the number that the board keeps.
 func (w *Writer) Trim() {
 	present := w.Board
-	for _, p := range append(present.OpenPeriods(w.Tx), present.Period) {
+	for _, p := range append(present.PeriodsAt(present.OpenStarts(w.Tx)), present.Period) {
 		w.Board = present.In(p)
 		for _, partition := range w.Board.Tables(w.Tx, store.MaxSpan) {
 			rows := w.Tx.Table(w.Board.Table(partition)).Len()

@@ -78,9 +78,7 @@ func (w *Writer) age(account *window.Account, oldest int64) {
 	case old != nil:
 		w.Remove(account.Partition, account.Member)
 	case w.Board.Partitioned(): // a large step or a wipe has taken the row already
-		if w.Forget(account.Partition, account.Member); table.Len() == 0 {
-			w.emptied(account.Partition)
-		}
+		w.Forget(account.Partition, account.Member)
 	}
 }
 

@@ -1,7 +1,6 @@
 package scores
 
 import (
-	"bytes"
 	"context"
 	"strconv"
 
@@ -28,10 +27,21 @@ const (
 	stepChunk = 1000
 )
 
-// stepping is the job's payload: how far the present phase of a large step has come.
+// stepping is the job's payload.
 type stepping struct {
 	catalog.Owner
-	Cursor []byte `json:"cursor,omitempty"`
+	progress
+}
+
+// progress is how far a large step has come: in building while the board has
+// Next tables, and in tidying while it has Retired ones.
+type progress struct {
+	// Copied is the cursor of the accounts that are in the next tables.
+	Copied []byte `json:"copied,omitempty"`
+	// Cleared is the last partition whose retired table is gone.
+	Cleared string `json:"cleared,omitempty"`
+	// Aging is set once they all are, to the key from which reminders remain.
+	Aging store.Key `json:"aging,omitempty"`
 }
 
 // StartRolling queues the steps of a rolling board. A phase that is under way starts over, which is harmless.
@@ -41,36 +51,44 @@ func StartRolling(tx store.Tx, b *catalog.Board, now int64) {
 	}
 }
 
+// step makes one step. Then the job is queued anew, so that a board whose steps never end lets others have their turn.
 func step(ctx context.Context, task catalog.Task, saved *stepping) error {
 	for done := false; !done; {
-		next := *saved
+		var next progress
+		now := task.Now()
 		err := task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
-			w, state := &Writer{Tx: tx, Board: *b, Now: task.Now()}, b.State(tx).Window
-			switch done, next.Cursor = false, nil; {
+			w, state, due := &Writer{Tx: tx, Board: *b, Now: now}, b.State(tx).Window, now
+			switch next, done = (progress{}), false; {
 			case state.Next != nil:
-				next.Cursor = w.build(*state.Next, saved.Cursor)
+				next.Copied = w.build(*state.Next, saved.Copied)
+			case state.Retired != nil && saved.Aging == nil:
+				next = w.clearRetired(*state.Retired, saved.Cleared)
 			case state.Retired != nil:
-				next.Cursor = w.tidy(state, saved.Cursor)
+				next.Aging = w.ageChunk(saved.Aging, state.Shown.Since)
+				done = next.Aging == nil
 			default:
-				done = w.beginStep(state)
+				done, due = w.beginStep(state.Shown.Since), (window.Step(b.Rules, now)+1)*int64(b.WindowStep)
 			}
-			if task.Save(tx, next); done {
-				task.Again(tx, (window.Step(b.Rules, w.Now)+1)*int64(b.WindowStep), next)
+			if done {
+				task.Again(tx, due, stepping{Owner: saved.Owner})
+			} else {
+				task.Save(tx, stepping{saved.Owner, next})
 			}
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		*saved = next
+		saved.progress = next
 	}
 	return nil
 }
 
 // beginStep makes a small step, or starts a large one and reports that it is not done.
-func (w *Writer) beginStep(state catalog.WindowState) (done bool) {
-	oldest := max(window.Oldest(w.Board.Rules, w.Now), state.Shown.Since)
-	due := window.Due(w.Tx, &w.Board, nil, oldest, smallStep+1)
+// No reminder is older than since, the first step that the tables count.
+func (w *Writer) beginStep(since int64) (done bool) {
+	oldest := window.Oldest(w.Board.Rules, w.Now)
+	due := w.Tx.Scan(window.Reminders(&w.Board, since), window.Reminders(&w.Board, oldest), smallStep+1)
 	if len(due) > smallStep {
 		next := &catalog.WindowTables{Name: "window-" + strconv.FormatInt(oldest, 10), Since: oldest}
 		w.Board.UpdateState(w.Tx, func(s *catalog.State) { s.Window.Next = next })
@@ -109,39 +127,30 @@ func (w *Writer) build(next catalog.WindowTables, cursor []byte) []byte {
 	return nil
 }
 
-// The first byte of tidy's cursor says which of its two passes is under way.
-const (
-	clearingTables = iota
-	agingAccounts
-)
+// clearRetired clears a chunk of the retired tables, and unlists the partitions that the step has emptied.
+func (w *Writer) clearRetired(tables catalog.WindowTables, after string) progress {
+	retired, partitions := w.Board.Rolled(tables), []string{""}
+	if w.Board.Partitioned() {
+		partitions = w.Board.ListPartitions(w.Tx, after, stepChunk)
+	}
+	for _, partition := range partitions {
+		webhook.WillChange(w.Tx, &retired, partition, w.Now)
+		w.Tx.Edit(retired.Table(partition)).Clear()
+		if w.Tx.Table(w.Board.Table(partition)).Len() == 0 {
+			w.emptied(partition)
+		}
+	}
+	if len(partitions) == stepChunk {
+		return progress{Cleared: partitions[stepChunk-1]}
+	}
+	return progress{Aging: window.Reminders(&w.Board, tables.Since)}
+}
 
-// tidy clears a chunk of the retired tables, and when those are gone ages a chunk of accounts.
-func (w *Writer) tidy(state catalog.WindowState, cursor []byte) []byte {
-	if len(cursor) == 0 {
-		cursor = []byte{clearingTables}
-	}
-	if cursor[0] == clearingTables {
-		retired, partitions := w.Board.Rolled(*state.Retired), []string{""}
-		if w.Board.Partitioned() {
-			partitions = w.Board.ListPartitions(w.Tx, string(cursor[1:]), stepChunk)
-		}
-		for _, partition := range partitions {
-			webhook.WillChange(w.Tx, &retired, partition, w.Now)
-			w.Tx.Edit(retired.Table(partition)).Clear()
-		}
-		if len(partitions) == stepChunk {
-			return append([]byte{clearingTables}, partitions[stepChunk-1]...)
-		}
-		return []byte{agingAccounts}
-	}
-
-	var after store.Key
-	if len(cursor) > 1 {
-		after = bytes.Clone(cursor[1:])
-	}
-	due := window.Due(w.Tx, &w.Board, after, state.Shown.Since, stepChunk)
-	if w.ageAll(due, state.Shown.Since); len(due) == stepChunk {
-		return append([]byte{agingAccounts}, due[stepChunk-1].Key...)
+// ageChunk ages a chunk of accounts and returns where the next starts, or ends the step and returns nil.
+func (w *Writer) ageChunk(from store.Key, oldest int64) store.Key {
+	due := w.Tx.Scan(from, window.Reminders(&w.Board, oldest), stepChunk)
+	if w.ageAll(due, oldest); len(due) == stepChunk {
+		return due[stepChunk-1].Key.Next()
 	}
 	w.Board.UpdateState(w.Tx, func(s *catalog.State) { s.Window.Retired = nil })
 	return nil

@@ -24,7 +24,7 @@ const ClockJob = "periods"
 var Clock = catalog.Handler(2, sealDue)
 
 // sealsAtOnce bounds one transaction when many periods are overdue.
-const sealsAtOnce = 50
+const sealsAtOnce = 200
 
 // Begin starts the clock of a board that has just been created.
 func Begin(tx store.Tx, b *catalog.Board, now int64) {
@@ -41,23 +41,13 @@ func Reschedule(tx store.Tx, b *catalog.Board, now int64) {
 	}
 }
 
-// sealDue seals, oldest first, the overdue periods that have entries and every
-// overdue period since the board's creation.
+// sealDue seals the first overdue periods, and comes again at the next deadline.
 func sealDue(ctx context.Context, task catalog.Task, owner *catalog.Owner) error {
+	now := task.Now()
 	return task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
-		now, unclosed := task.Now(), b.State(tx).Unclosed
-		candidates := b.OpenPeriods(tx)
-		for range sealsAtOnce + 1 {
-			p, _ := b.PeriodAt(unclosed)
-			if candidates = append(candidates, p); b.Deadline(p) > now || b.Timeline == nil {
-				break
-			}
-			unclosed = p.End
-		}
-		slices.SortFunc(candidates, func(a, b schedule.Period) int { return cmp.Compare(a.Start, b.Start) })
-
 		task.Finish(tx)
-		for i, p := range slices.Compact(candidates) {
+		unclosed := b.State(tx).Unclosed
+		for i, p := range inTurn(tx, b, now) {
 			if due := b.Deadline(p); due > now || i == sealsAtOnce {
 				if due != schedule.Never {
 					task.Again(tx, due, owner)
@@ -68,10 +58,29 @@ func sealDue(ctx context.Context, task catalog.Task, owner *catalog.Owner) error
 			if _, err := seal(tx, &in, "", now); err != nil {
 				return err
 			}
-			if b.Timeline != nil {
-				b.UpdateState(tx, func(s *catalog.State) { s.Unclosed = max(s.Unclosed, p.End) })
-			}
+			unclosed = max(unclosed, p.End)
+		}
+		if b.Timeline != nil && unclosed != b.State(tx).Unclosed {
+			b.UpdateState(tx, func(s *catalog.State) { s.Unclosed = unclosed })
 		}
 		return nil
 	})
+}
+
+// inTurn returns the next periods to close, oldest first: those that have entries
+// and each one since the board's creation. It stops after one that is not overdue,
+// or when it has more than sealsAtOnce.
+func inTurn(r store.Reader, b *catalog.Board, now int64) []schedule.Period {
+	open := b.OpenStarts(r)
+	periods := b.PeriodsAt(open[:min(len(open), sealsAtOnce+1)])
+	next := b.State(r).Unclosed
+	for range sealsAtOnce + 1 {
+		p, _ := b.PeriodAt(next)
+		if periods = append(periods, p); b.Deadline(p) > now || b.Timeline == nil {
+			break
+		}
+		next = p.End
+	}
+	slices.SortFunc(periods, func(a, b schedule.Period) int { return cmp.Compare(a.Start, b.Start) })
+	return slices.Compact(periods)
 }

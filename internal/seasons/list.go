@@ -38,10 +38,9 @@ func Periods(r store.Reader, b *catalog.Board, before int64, limit int) []schedu
 	if !b.Timed {
 		return nil
 	}
-	periods := append(b.OpenPeriods(r), b.Period)
-	for _, p := range b.SealedPeriods(r, before, limit) {
-		periods = append(periods, *p)
-	}
+	open := b.OpenStarts(r)
+	end, _ := slices.BinarySearch(open, before)
+	periods := slices.Concat(b.PeriodsAt(open[max(end-limit, 0):end]), b.SealedPeriods(r, before, 0, limit), []schedule.Period{b.Period})
 	periods = slices.DeleteFunc(periods, func(p schedule.Period) bool { return p.Start >= before })
 	slices.SortFunc(periods, func(a, b schedule.Period) int { return cmp.Compare(b.Start, a.Start) })
 	periods = slices.CompactFunc(periods, func(a, b schedule.Period) bool { return a.ID == b.ID })

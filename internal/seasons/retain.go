@@ -31,12 +31,11 @@ func expire(ctx context.Context, task catalog.Task, owner *catalog.Owner) error 
 		if b.PeriodsKept == 0 {
 			return nil
 		}
-		sealed := b.SealedPeriods(tx, schedule.Never, b.PeriodsKept+forgetsAtOnce)
-		old := slices.DeleteFunc(sealed[min(b.PeriodsKept, len(sealed)):], func(p *schedule.Period) bool {
-			return jobs.AnyWithPrefix(tx, b.JobID(SettleJob, p.ID, ""))
+		old := slices.DeleteFunc(b.SealedPeriods(tx, schedule.Never, b.PeriodsKept, forgetsAtOnce), func(p schedule.Period) bool {
+			return jobs.Exists(tx, b.JobID(SettleJob, p.ID, ""))
 		})
 		for _, p := range old {
-			in := b.In(*p)
+			in := b.In(p)
 			in.ForgetPeriod(tx)
 		}
 		if len(old) > 0 {

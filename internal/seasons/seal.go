@@ -47,6 +47,13 @@ func seal(tx store.Tx, b *catalog.Board, partition string, now int64) (jobID str
 	if err != nil {
 		return "", err
 	}
+	if partition == "" && !isLive {
+		// With nothing to archive it needs no job, so a long downtime is caught up with in few commits.
+		blank := &catalog.Seal{Frozen: frozen, Blank: true}
+		blank.Archive.Serial = uint64(tx.Stamp(now))
+		noteLatest(tx, b, blank)
+		return jobID, conclude(tx, b, blank, 0, now)
+	}
 	b.SaveSeal(tx, &catalog.Seal{Frozen: frozen, Partition: partition, Partial: partition == "" && live.PartitionSeals > 0})
 	if partition == "" {
 		live.Sealed = true
@@ -57,4 +64,15 @@ func seal(tx store.Tx, b *catalog.Board, partition string, now int64) (jobID str
 	// Due at the period's end, so that overdue periods settle in their order.
 	jobs.Put(tx, jobID, b.ID, min(now, b.Period.End), settlement{Owner: b.Owner(), Period: b.Period, Partition: partition})
 	return jobID, nil
+}
+
+// Unpaid returns a job that is about to issue rewards of b's, or "". One that has gone wrong does not count.
+func Unpaid(r store.Reader, b *catalog.Board) (jobID string) {
+	if len(b.Rewards) == 0 {
+		return ""
+	}
+	if job := jobs.First(r, b.JobID(SettleJob, "")); job != nil && job.Failures == 0 {
+		return job.ID
+	}
+	return ""
 }

@@ -36,7 +36,7 @@ type settlement struct {
 func Settler(cache *archive.Cache) jobs.Handler {
 	return catalog.Handler(2, func(ctx context.Context, task catalog.Task, saved *settlement) error {
 		s := &settling{task: task, saved: *saved, cache: cache}
-		for _, step := range []func(context.Context) error{s.archive, s.release, s.pay, s.finish} {
+		for _, step := range []func(context.Context) error{s.followPartitions, s.archive, s.release, s.pay, s.finish} {
 			if err := step(ctx); err != nil {
 				return err
 			}
@@ -73,10 +73,28 @@ func (s *settling) update(ctx context.Context, write func(tx store.Tx, b *catalo
 	return err
 }
 
+// followPartitions lets the partitions that were sealed before their period settle
+// first. Their tables are then gone, and a settled period has paid everyone.
+func (s *settling) followPartitions(ctx context.Context) error {
+	for s.saved.Partition == "" {
+		var earlier *jobs.Job
+		err := s.task.Store().View(ctx, func(r store.Reader) error {
+			earlier = jobs.FirstBelow(r, s.task.Job.ID)
+			return nil
+		})
+		if err != nil || earlier == nil {
+			return err
+		}
+		if err := s.task.Await(ctx, earlier.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // archive copies the sealed tables, and turns readers to the copy in one commit.
 func (s *settling) archive(ctx context.Context) error {
 	var tables store.TableID
-	var elsewhere map[string]bool
 	err := s.update(ctx, func(tx store.Tx, b *catalog.Board, next *settlement) error {
 		if s.seal.Archive.Serial != 0 {
 			return nil
@@ -86,13 +104,8 @@ func (s *settling) archive(ctx context.Context) error {
 		}
 		next.Draft = s.seal.Archive
 		next.Draft.Serial = uint64(tx.Stamp(s.task.Now()))
-		if tables, elsewhere = b.Table(next.Partition).TableID, map[string]bool{}; next.Partition == "" {
-			tables.Partition = store.AllPartitions
-		}
-		if s.seal.Partial {
-			for _, other := range b.PartitionSeals(tx) {
-				elsewhere[other.Partition] = true
-			}
+		if tables = b.Table(next.Partition).TableID; next.Partition == "" {
+			tables = b.AllTables()
 		}
 		return nil
 	})
@@ -104,7 +117,11 @@ func (s *settling) archive(ctx context.Context) error {
 		return err
 	}
 	defer source.Close()
-	total, err := s.task.Archive(ctx, source, s.saved.Draft, elsewhere)
+	draft := s.task.NewArchive(ctx, s.saved.Draft)
+	if err := source.Rows(ctx, func(table store.TableID, rows []byte) error { return draft.Add(table.Partition, rows) }); err != nil {
+		return err
+	}
+	total, err := draft.Finish()
 	if err != nil {
 		return err
 	}
@@ -120,13 +137,20 @@ func (s *settling) archive(ctx context.Context) error {
 func publish(tx store.Tx, b *catalog.Board, seal *catalog.Seal) {
 	if seal.Partition == "" {
 		b.DeleteLive(tx)
-	} else if live, ok := b.Live(tx); ok {
-		live.PartitionSeals++
-		b.SaveLive(tx, live)
+		noteLatest(tx, b, seal)
+		return
 	}
-	if last := b.State(tx).LastPeriod; seal.Partition == "" && (last.Archive.Serial == 0 || last.Period.Start < b.Period.Start) {
+	live, _ := b.Live(tx)
+	live.PartitionSeals++
+	b.SaveLive(tx, live)
+}
+
+// noteLatest makes a period's archive the one that entries are compared with, unless a later period has one.
+func noteLatest(tx store.Tx, b *catalog.Board, seal *catalog.Seal) {
+	if last := b.State(tx).LastPeriod; last.Archive.Serial == 0 || last.Period.Start < b.Period.Start {
 		b.UpdateState(tx, func(s *catalog.State) {
-			s.LastPeriod = catalog.Landmark{Period: b.Period, Archive: seal.Archive, Partial: seal.Partial}
+			s.LastPeriod = seal.Landmark()
+			s.LastPeriod.Partial = seal.Partial
 		})
 	}
 }
@@ -173,29 +197,34 @@ func (s *settling) pay(ctx context.Context) error {
 	return err
 }
 
-// finish shows the rewards and announces the closing, all in one commit.
 func (s *settling) finish(ctx context.Context) error {
 	return s.update(ctx, func(tx store.Tx, b *catalog.Board, next *settlement) error {
-		rules, err := s.seal.Compiled()
-		if err != nil {
-			return err
-		}
-		now, subject := s.task.Now(), webhook.Subject{Board: b.ID, Period: b.PeriodName(b.Period.ID), Partition: next.Partition}
-		s.seal.Settled = true
-		b.SaveSeal(tx, s.seal)
-		webhook.Emit(tx, webhook.PeriodClosed, b.ID, now, struct {
-			webhook.Subject
-			Total int `json:"total"`
-		}{subject, s.seal.Total})
-		if next.Paid.Winners > 0 {
-			rewards.Publish(tx, s.seal.Archive, b.ID, subject.Period, rules, now)
-			webhook.Emit(tx, webhook.RewardsIssued, b.ID, now, struct {
-				webhook.Subject
-				Winners int `json:"winners"`
-			}{subject, next.Paid.Winners})
-		}
 		s.task.Finish(tx)
-		expireLater(tx, b, now)
-		return nil
+		return conclude(tx, b, s.seal, next.Paid.Winners, s.task.Now())
 	})
+}
+
+// conclude shows the rewards and announces the closing.
+func conclude(tx store.Tx, b *catalog.Board, seal *catalog.Seal, winners int, now int64) error {
+	subject := webhook.Subject{Board: b.ID, Period: b.PeriodName(b.Period.ID), Partition: seal.Partition}
+	seal.Settled = true
+	b.SaveSeal(tx, seal)
+	expireLater(tx, b, now)
+	webhook.Emit(tx, webhook.PeriodClosed, b.ID, now, struct {
+		webhook.Subject
+		Total int `json:"total"`
+	}{subject, seal.Total})
+	if winners == 0 {
+		return nil
+	}
+	rules, err := seal.Compiled()
+	if err != nil {
+		return err
+	}
+	rewards.Publish(tx, seal.Archive, b.ID, subject.Period, rules, now)
+	webhook.Emit(tx, webhook.RewardsIssued, b.ID, now, struct {
+		webhook.Subject
+		Winners int `json:"winners"`
+	}{subject, winners})
+	return nil
 }

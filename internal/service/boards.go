@@ -10,6 +10,7 @@ import (
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/scores"
+	"github.com/laurel/laurel/internal/seasons"
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -105,10 +106,21 @@ func checkListing(after string, pageSize int) error {
 	return checkRange("limit", pageSize, 1, limit.PageRows)
 }
 
-// DeleteBoard removes a board and all its data.
+// DeleteBoard removes a board and all its data. It first lets a closing that is under way pay its winners.
 func (s *Service) DeleteBoard(ctx context.Context, c Caller, id string) error {
-	return s.edit(ctx, c, id, func(w *scores.Writer) error {
-		drop(w)
-		return nil
-	})
+	for {
+		var unpaid string
+		err := s.edit(ctx, c, id, func(w *scores.Writer) error {
+			if unpaid = seasons.Unpaid(w.Tx, &w.Board); unpaid == "" {
+				drop(w)
+			}
+			return nil
+		})
+		if err != nil || unpaid == "" {
+			return err
+		}
+		if err := s.jobs.Await(ctx, unpaid); err != nil {
+			return err
+		}
+	}
 }

@@ -1,6 +1,8 @@
 package service
 
 import (
+	"slices"
+
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/jobs"
@@ -87,7 +89,7 @@ func change(w *scores.Writer, rules *board.Rules, opts PutOptions) (err error) {
 		b.MarkLive(w.Tx)
 	}
 	seasons.Reschedule(w.Tx, b, w.Now)
-	if snapshotSpec(was) != snapshotSpec(rules) || periodSpec(was) != periodSpec(rules) {
+	if snapshotSpec(was) != snapshotSpec(rules) || was.Lifetime != rules.Lifetime || periodSpec(was) != periodSpec(rules) {
 		snapshots.Schedule(w.Tx, b, w.Now)
 	}
 	if was.SnapshotsKept != rules.SnapshotsKept {
@@ -103,10 +105,7 @@ func change(w *scores.Writer, rules *board.Rules, opts PutOptions) (err error) {
 func continueSchedule(w *scores.Writer, rules *board.Rules) (*board.Rules, error) {
 	b := &w.Board
 	// A score dated a little ahead may have opened the next period already.
-	latest := b.Present(w.Now)
-	for _, p := range b.OpenPeriods(w.Tx) {
-		latest = max(latest, p.Start)
-	}
+	latest := slices.Max(append(b.OpenStarts(w.Tx), b.Present(w.Now)))
 	eras, err := b.Timeline.Change(rules.Period.Spec, latest, func(id string) bool {
 		_, used := b.Named(w.Tx, id)
 		return used

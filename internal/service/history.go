@@ -46,7 +46,7 @@ func (s *Service) History(ctx context.Context, c Caller, at Address, id []byte, 
 			return err
 		}
 		add := func(list *[]Standing, m moment.Moment, standing Standing) {
-			partition, found, _ := m.Board.Locate(r, member, at.Partition)
+			partition, found, _ := finder.Locate(&m, member, at.Partition)
 			if !found {
 				return
 			}

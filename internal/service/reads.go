@@ -43,7 +43,7 @@ func (s *Service) readStandings(ctx context.Context, c Caller, at Address, id []
 		if id == nil {
 			err = b.CheckPartition(partition)
 		} else {
-			partition, found, err = m.Board.Locate(r, out.StoredMember(id), partition)
+			partition, found, err = finder.Locate(&m, out.StoredMember(id), partition)
 		}
 		if err != nil {
 			return err
@@ -162,6 +162,7 @@ func (s *Service) Lookup(ctx context.Context, c Caller, at Address, ids [][]byte
 
 // Count returns the number of entries within bounds.
 func (s *Service) Count(ctx context.Context, c Caller, at Address, bounds standings.Bounds) (count int, err error) {
+	at.Compare = moment.None
 	var table standings.Listing
 	err = s.readTable(ctx, c, at, &table, func(t store.Table) (err error) {
 		count, err = standings.Count(table.Rules, t, bounds)
@@ -172,6 +173,7 @@ func (s *Service) Count(ctx context.Context, c Caller, at Address, bounds standi
 
 // WhatIf returns the rank that a newcomer would get with the given numbers, one for each field.
 func (s *Service) WhatIf(ctx context.Context, c Caller, at Address, numbers [][]byte) (rank int, err error) {
+	at.Compare = moment.None
 	var table standings.Listing
 	err = s.readTable(ctx, c, at, &table, func(t store.Table) (err error) {
 		rank, err = standings.WhatIf(table.Rules, t, numbers)

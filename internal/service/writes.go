@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 
+	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/moment"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/standings"
@@ -21,6 +23,7 @@ type Receipt struct {
 	PreviousRank int
 
 	writer       scores.Writer
+	archives     *archive.Cache
 	table        store.TableRef
 	old, written []byte
 }
@@ -39,14 +42,24 @@ func (s *Service) Submit(ctx context.Context, c Caller, boardID string, sub *boa
 		out.old, out.written = append(out.old[:0], result.Old...), append(out.written[:0], result.New...)
 		return err
 	}
+	out.archives = s.archives
 	return s.store.UpdateThenView(ctx, write, out.rank)
 }
 
 func (out *Receipt) rank(r store.Reader) error {
-	out.Reset(out.writer.Board.Rules, out.table.Partition)
-	out.Period = out.Rules.PeriodName(out.writer.Board.Period.ID)
-	out.PreviousRank = out.Change(r.Table(out.table), orNil(out.old), orNil(out.written))
-	return nil
+	b, table := &out.writer.Board, r.Table(out.table)
+	finder := moment.Finder{Reader: r, Cache: out.archives}
+	if len(out.written) > 0 && table.Len() == 0 {
+		// Since the write, a closing or a window's step may have moved the table.
+		now := *b
+		now.Enter(r, out.writer.Now)
+		m := finder.In(&now, b.Period)
+		table = finder.Table(&m, out.table.Partition)
+	}
+	out.Reset(b.Rules, out.table.Partition)
+	out.Period = b.PeriodName(b.Period.ID)
+	out.PreviousRank = out.Change(table, orNil(out.old), orNil(out.written))
+	return finder.Err()
 }
 
 func orNil(b []byte) row.Row {

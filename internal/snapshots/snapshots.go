@@ -61,7 +61,8 @@ func Delete(tx store.Tx, b *catalog.Board, s *Snapshot) {
 func remove(tx store.Tx, b *catalog.Board, s *Snapshot) {
 	tx.Delete(idKey(b, s.ID))
 	tx.Delete(ageKey(b, s.Archive.Serial))
-	s.Archive.Discard(tx)
+	discard(tx, b, s.Archive)
+	b.UpdateState(tx, func(s *catalog.State) { s.Removals++ })
 }
 
 // Prune removes the snapshots beyond the number that the board retains, and notes the newest.
@@ -71,11 +72,11 @@ func Prune(tx store.Tx, b *catalog.Board) {
 		limit = store.MaxSpan
 	}
 	var newest catalog.Landmark
-	for i, s := range List(tx, b, Newest, limit) {
+	for i, pair := range tx.Scan(ageKey(b, Newest), b.Key(store.Snapshots).PrefixEnd(), limit) {
 		if i == 0 {
-			newest = catalog.Landmark{Period: s.Period, Archive: s.Archive}
+			newest = store.FromJSON[Snapshot](pair.Value).Landmark()
 		} else if i >= b.SnapshotsKept {
-			remove(tx, b, s)
+			remove(tx, b, store.FromJSON[Snapshot](pair.Value))
 		}
 	}
 	if newest != b.State(tx).LastSnapshot {

@@ -58,7 +58,7 @@ func Order(tx store.Tx, b *catalog.Board, id string, now int64) (snapshotID, job
 // Schedule queues the board's next scheduled snapshot, in place of any that is queued.
 func Schedule(tx store.Tx, b *catalog.Board, now int64) {
 	due := int64(schedule.Never)
-	if b.SnapshotSchedule != nil {
+	if over := b.Timeline == nil && now >= b.Lifetime.End; b.SnapshotSchedule != nil && !over {
 		due = b.SnapshotSchedule.Next(now, int64(b.Incarnation))
 	}
 	if jobs.Cancel(tx, b.JobID(ScheduleJob)); due != schedule.Never {
@@ -68,8 +68,8 @@ func Schedule(tx store.Tx, b *catalog.Board, now int64) {
 
 // tick orders one snapshot, however many were missed while no node ran: they would all be alike.
 func tick(ctx context.Context, task catalog.Task, _ *catalog.Owner) error {
+	now := task.Now()
 	return task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
-		now := task.Now()
 		if b.SnapshotSchedule != nil && b.CheckOpen(tx, "", now) == nil {
 			// The only refusal is that the id is taken, and then the moment has its snapshot.
 			_, _, _ = Order(tx, b, b.SnapshotSchedule.Label(now), now)
@@ -79,19 +79,37 @@ func tick(ctx context.Context, task catalog.Task, _ *catalog.Owner) error {
 	})
 }
 
-var errMoved = errors.New("the board's tables were replaced as the snapshot began")
+var (
+	errMoved    = errors.New("the board's tables were replaced as the snapshot began")
+	errArchived = errors.New("the period has been archived, and has no live tables to copy")
+)
 
 func take(ctx context.Context, task catalog.Task, o *order) (err error) {
 	for err = errMoved; errors.Is(err, errMoved); {
 		err = takeOnce(ctx, task, o)
 	}
-	return err
+	if !errors.Is(err, errArchived) {
+		return err
+	}
+	return task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
+		o.dropDraft(tx, b)
+		task.Finish(tx)
+		return nil
+	})
 }
 
+func (o *order) dropDraft(tx store.Tx, b *catalog.Board) {
+	if o.Draft.Serial != 0 {
+		discard(tx, b, o.Draft)
+	}
+}
+
+// takeOnce relies on this: tables that are the live ones before and after the store's snapshot were so in it.
 func takeOnce(ctx context.Context, task catalog.Task, o *order) error {
 	var tables store.TableID
+	var exclusive bool
 	err := task.View(ctx, func(_ store.Reader, b *catalog.Board) error {
-		tables = b.Table(store.AllPartitions).TableID
+		tables, exclusive = b.AllTables(), b.Partitions == board.Exclusive
 		return nil
 	})
 	if err != nil {
@@ -103,30 +121,24 @@ func takeOnce(ctx context.Context, task catalog.Task, o *order) error {
 	}
 	defer source.Close()
 
-	s, over := &Snapshot{ID: o.Snapshot}, false
+	s := &Snapshot{ID: o.Snapshot}
 	err = task.Update(ctx, func(tx store.Tx, b *catalog.Board) (err error) {
-		if b.Table(store.AllPartitions).TableID != tables {
+		if b.AllTables() != tables {
 			return errMoved
 		}
-		if o.Draft.Serial != 0 {
-			o.Draft.Discard(tx)
-		}
-		// A period that has been archived has no live tables to copy.
 		if seal := b.Seal(tx, ""); seal != nil && seal.Archive.Serial != 0 {
-			over = true
-			task.Finish(tx)
-			return nil
+			return errArchived
 		}
-		over = false
+		o.dropDraft(tx, b)
 		s.Frozen, err = b.Freeze(catalog.SnapshotShelf, task.Now())
 		s.Archive.Serial = uint64(tx.Stamp(task.Now()))
 		task.Save(tx, order{o.Owner, o.Snapshot, s.Archive})
 		return err
 	})
-	if err != nil || over {
+	if err != nil {
 		return err
 	}
-	if s.Total, err = task.Archive(ctx, source, s.Archive, nil); err != nil {
+	if s.Total, err = write(ctx, task, source, s.Archive, exclusive); err != nil {
 		return err
 	}
 	return task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {

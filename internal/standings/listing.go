@@ -41,15 +41,17 @@ type Listing struct {
 	// Next and Prev, set by Page, are cursors to the neighbouring pages, or empty.
 	Next, Prev []byte
 
-	page   store.Page
-	member [row.MaxMemberLen]byte
+	page store.Page
+	// consecutive is set when Entries are the rows of page, in their order.
+	consecutive bool
+	member      [row.MaxMemberLen]byte
 }
 
 // Reset empties l for reading a table of a board.
 func (l *Listing) Reset(rules *board.Rules, partition string) {
 	l.Rules, l.Partition, l.Period, l.Compared, l.HideMeta = rules, partition, "", false, false
 	l.Entries, l.Profiles, l.Total, l.TopPercent = l.Entries[:0], nil, 0, 0
-	l.Next, l.Prev, l.page.Rows = l.Next[:0], l.Prev[:0], l.page.Rows[:0]
+	l.Next, l.Prev, l.page.Rows, l.consecutive = l.Next[:0], l.Prev[:0], l.page.Rows[:0], false
 }
 
 // Rows returns the bytes behind Entries. Equal bytes and equal first and last ranks mean equal entries,
@@ -100,7 +102,7 @@ func (l *Listing) Around(table store.Table, member []byte, radius int) {
 func (l *Listing) read(table store.Table, span store.Span) {
 	by := counting(l.Rules)
 	table.Read(span, by, &l.page)
-	l.Total = l.page.Total
+	l.Total, l.consecutive = l.page.Total, true
 
 	rank := l.page.Ahead + 1
 	var score []byte

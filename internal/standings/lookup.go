@@ -36,9 +36,20 @@ func (l *Listing) Lookup(table store.Table, ids [][]byte) {
 	l.Entries = slices.CompactFunc(l.Entries, func(a, b Entry) bool { return bytes.Equal(a.Row, b.Row) })
 }
 
+// pageRanker is a table that has a faster way to rank many members than one by one.
+type pageRanker interface {
+	Ranks(rows []byte, by store.Counting) []int
+}
+
 // Compare gives each entry the rank that its member has in another table of the board.
 func (l *Listing) Compare(other store.Table) {
 	l.Compared = true
+	if ranker, ok := other.(pageRanker); ok && l.consecutive {
+		for i, rank := range ranker.Ranks(l.page.Rows, counting(l.Rules)) {
+			l.Entries[i].Was = rank
+		}
+		return
+	}
 	for i := range l.Entries {
 		if r, ahead := other.Find(l.Entries[i].Row.Member(), counting(l.Rules)); r != nil {
 			l.Entries[i].Was = ahead + 1

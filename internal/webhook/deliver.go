@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -51,7 +52,7 @@ func Emit(tx store.Tx, event, boardID string, now int64, data any) {
 		if hook.wants(event, boardID) {
 			body := store.MustJSON(map[string]any{"type": event, "timestamp": time.Unix(0, now).UTC(), "data": data})
 			id := DeliverJob + ":msg_" + strconv.FormatInt(tx.Stamp(now), 36)
-			jobs.Put(tx, id, boardID, now, message{Hook: hook.ID, Body: string(body)})
+			jobs.Add(tx, id, boardID, now, message{Hook: hook.ID, Body: string(body)})
 		}
 	}
 }
@@ -103,6 +104,7 @@ func (h *Hook) send(ctx context.Context, id string, body []byte, now int64) erro
 		return err
 	}
 	defer response.Body.Close()
+	_, _ = io.CopyN(io.Discard, response.Body, 4<<10) // so that the connection can be used again
 	if response.StatusCode/100 != 2 {
 		return fmt.Errorf("the receiver answered %d", response.StatusCode)
 	}

@@ -41,7 +41,7 @@ type Hook struct {
 // All hooks are one resident record, since every write asks whether its board is watched.
 var (
 	hooksKey = store.Settings.Key().Text("webhooks")
-	decoded  = catalog.NewMemo(func(text []byte) (*[]Hook, error) { return store.FromJSON[[]Hook](text), nil })
+	decoded  = catalog.NewMemo(8, func(text []byte) (*[]Hook, error) { return store.FromJSON[[]Hook](text), nil })
 )
 
 // All returns the hooks in order of id. The caller must not change them.

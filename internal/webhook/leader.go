@@ -41,7 +41,7 @@ func WillChange(tx store.Tx, b *catalog.Board, partition string, now int64) {
 	}
 }
 
-// Flush announces a change of leader that is still waiting, before a table is sealed.
+// Flush announces a change of leader that is still waiting, before a sealed table is cleared.
 func Flush(tx store.Tx, b *catalog.Board, partition string, now int64) {
 	if job := jobs.Get(tx, b.JobID(LeaderJob, b.Period.ID, partition)); job != nil {
 		store.FromJSON[watch](job.Payload).announce(tx, b, now)
@@ -72,9 +72,10 @@ func (w *watch) announce(tx store.Tx, b *catalog.Board, now int64) {
 	if entry == nil || leader == w.Leader {
 		return
 	}
-	var score any = b.Criteria[0].Format(b.FirstValue(entry))
-	if b.Criteria[0].Finite(b.FirstValue(entry)) {
-		score = json.Number(score.(string))
+	field, value := &b.Criteria[0], b.FirstValue(entry)
+	var score any = field.Format(value)
+	if field.Finite(value) {
+		score = json.Number(field.Format(value))
 	}
 	Emit(tx, LeaderChanged, b.ID, now, struct {
 		Subject

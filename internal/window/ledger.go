@@ -29,10 +29,6 @@ func accountKey(b *catalog.Board, name []byte) store.Key {
 	return append(b.Key(store.WindowParts), name...)
 }
 
-func stepKey(b *catalog.Board, step int64) store.Key {
-	return b.Key(store.WindowSteps).Uint(uint64(step))
-}
-
 // A record is the partition, a zero byte and the parts.
 func decodeAccount(b *catalog.Board, name, record []byte) Account {
 	member, _, _ := bytes.Cut(name, []byte{0})
@@ -58,7 +54,7 @@ func (a *Account) Save(tx store.Tx, b *catalog.Board) {
 
 // Remind has the account looked at when a step leaves the window.
 func (a *Account) Remind(tx store.Tx, b *catalog.Board, step int64) {
-	tx.Put(append(stepKey(b, step), name(b, a.Member, a.Partition)...), []byte{1})
+	tx.Put(append(Reminders(b, step), name(b, a.Member, a.Partition)...), []byte{1})
 }
 
 // Has reports whether there is a part for a step.
@@ -67,18 +63,14 @@ func (p Parts) Has(step int64) bool {
 	return found
 }
 
-// Due returns the first reminders of the steps before oldest that sort after the given one.
-func Due(r store.Reader, b *catalog.Board, after store.Key, oldest int64, limit int) []store.Pair {
-	from := stepKey(b, 0)
-	if after != nil {
-		from = after.Next()
-	}
-	return r.Scan(from, stepKey(b, oldest), limit)
+// Reminders returns the key at which the reminders of a step start.
+func Reminders(b *catalog.Board, step int64) store.Key {
+	return b.Key(store.WindowSteps).Uint(uint64(step))
 }
 
 // Reminded returns the account that a reminder is about, if it still exists.
 func Reminded(r store.Reader, b *catalog.Board, reminder store.Key) (Account, bool) {
-	n := reminder[len(stepKey(b, 0)):]
+	n := reminder[len(Reminders(b, 0)):]
 	record := r.Get(accountKey(b, n))
 	return decodeAccount(b, n, record), record != nil
 }
