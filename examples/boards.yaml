@@ -32,3 +32,23 @@ boards:
     operator: add
     ties: id_asc
     partitions: exclusive
+
+  # Starts afresh on Mondays at 05:00 in Shanghai, and pays last week's winners.
+  # Each entry shows the places that it has gained since the day began.
+  - id: weekly-arena
+    title: Weekly arena
+    operator: add
+    ranking: competition
+    period: {every: week, day_start: 05:00, timezone: Asia/Shanghai, grace: 5m, retain: 52}
+    snapshots: {every: day, day_start: 05:00, retain: 7}
+    history: 20
+    rewards:
+      - {ranks: 1, grant: {gems: 1000, title: Champion}}
+      - {ranks: 2-10, grant: {gems: 300}}
+      - {percent: 10, grant: {gems: 50}}
+
+  # The points of the last seven days, moving on every hour.
+  - id: trending
+    title: Trending
+    operator: add
+    window: {length: 7d, step: 1h}

@@ -22,16 +22,27 @@ import (
 )
 
 // The data is under other licences, so it is kept beside the repository.
-var leagueDir = filepath.Join(cmp.Or(os.Getenv("LAUREL_TEST_DATA"), "../../../shared/data"), "premier-league")
+var dataDir = cmp.Or(os.Getenv("LAUREL_TEST_DATA"), "../../../shared/data")
+
+// readPublished returns the rows of a data set's published tables, or skips the test.
+func readPublished(t *testing.T, dir string) [][]string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(dir, "published.csv"))
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Skipf("%s is absent: LAUREL_TEST_DATA names the directory of real results", dir)
+	}
+	rows, parseErr := csv.NewReader(bytes.NewReader(text)).ReadAll()
+	if err != nil || parseErr != nil || len(rows) == 0 {
+		t.Fatalf("%d published rows, %v, %v", len(rows), err, parseErr)
+	}
+	return rows[1:]
+}
 
 func TestPremierLeagueTablesSurviveAKill(t *testing.T) {
-	text, err := os.ReadFile(filepath.Join(leagueDir, "published.csv"))
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skipf("%s is absent: LAUREL_TEST_DATA names the directory of real results", leagueDir)
-	}
-	published, parseErr := csv.NewReader(bytes.NewReader(text)).ReadAll()
-	if err != nil || parseErr != nil || len(published) != 1+546 {
-		t.Fatalf("%d published rows, %v, %v", len(published), err, parseErr)
+	leagueDir := filepath.Join(dataDir, "premier-league")
+	published := readPublished(t, leagueDir)
+	if len(published) != 546 {
+		t.Fatalf("%d published rows", len(published))
 	}
 
 	n := startNode(t)
@@ -42,7 +53,7 @@ func TestPremierLeagueTablesSurviveAKill(t *testing.T) {
 
 	// A published row is season, rank, team and the three totals.
 	tables := map[string][]string{}
-	for _, row := range published[1:] {
+	for _, row := range published {
 		season, want := row[0], strings.Join(row[1:], " ")
 		tables[season] = append(tables[season], want)
 		standing, err := n.client.Board("league").Partition(season).Member(t.Context(), row[2])

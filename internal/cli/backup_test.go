@@ -24,6 +24,7 @@ func TestBackupRestoresIntoANewDirectory(t *testing.T) {
 	sh.prints("Restored 1 board with 1 entry.\n", "restore", file, "--data", fromFile)
 	sh.fails("holds data", "restore", file, "--data", fromFile)
 	sh.piping(stream[:len(stream)-1]).fails("damaged", "restore", "-", "--data", fromPipe)
+	shell{t: t}.fails("restore into this store has not finished", append(freePorts, "--data", fromPipe)...)
 	sh.piping(stream).ok("restore", "-", "--data", fromPipe)
 
 	for _, dir := range []string{fromFile, fromPipe} {

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -134,7 +136,7 @@ func yamlToJSON(text []byte) ([]byte, error) {
 }
 
 // textKeys hold text even where YAML sees a number, as in `id: 007` or `title: 2048`.
-var textKeys = map[string]bool{"id": true, "title": true, "name": true, "redis_key": true}
+var textKeys = map[string]bool{"id": true, "title": true, "name": true, "redis_key": true, "grace": true}
 
 // jsonValue converts the value of key, and keeps the digits of numbers as they are written.
 func jsonValue(node *yaml.Node, key string) (any, error) {
@@ -179,11 +181,29 @@ func jsonScalar(node *yaml.Node, key string) any {
 		return nil
 	case textKeys[key]:
 		return node.Value
+	case key == "opens_at" || key == "closes_at":
+		return rfc3339(node.Value, "Z") // YAML's times are in UTC unless they say otherwise
+	case key == "start":
+		return rfc3339(node.Value, "") // its schedule has a time zone
 	case tag == "!!bool":
 		return strings.EqualFold(node.Value, "true")
 	case tag == "!!int" || tag == "!!float":
-		return client.Number(strings.TrimPrefix(strings.ReplaceAll(node.Value, "_", ""), "+"))
+		return client.Number(barePoint.ReplaceAllString(strings.TrimPrefix(strings.ReplaceAll(node.Value, "_", ""), "+"), "${1}0.$2"))
 	default:
 		return node.Value
 	}
+}
+
+var (
+	barePoint = regexp.MustCompile(`^(-?)\.(\d)`)
+	yamlTime  = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:[Tt ]+(\d\d:\d\d:\d\d(?:\.\d+)?) *(Z|[+-]\d\d:\d\d)?)?$`)
+)
+
+// rfc3339 respells a YAML time, with the given zone if it names none. It leaves other text for the server to judge.
+func rfc3339(text, zone string) string {
+	parts := yamlTime.FindStringSubmatch(text)
+	if parts == nil {
+		return text
+	}
+	return parts[1] + "T" + cmp.Or(parts[2], "00:00:00") + cmp.Or(parts[3], zone)
 }

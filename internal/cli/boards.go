@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"strconv"
@@ -18,10 +19,10 @@ func boardsCommand(r *remote) *cobra.Command {
 		Args:              arguments(0, 1),
 		ValidArgsFunction: r.completeBoard,
 	}
-	asJSON := jsonFlag(cmd)
+	board, asJSON := momentFlags(cmd), jsonFlag(cmd)
 	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
 		if len(args) == 1 {
-			return listPartitions(cmd, c.Board(args[0]), *asJSON)
+			return listPartitions(cmd, board(c, args[0]), *asJSON)
 		}
 		return listBoards(cmd, c, *asJSON)
 	})
@@ -48,26 +49,40 @@ func listBoards(cmd *cobra.Command, c *client.Client, asJSON bool) error {
 		if b.Public {
 			access = "public"
 		}
-		rows = append(rows, []string{b.ID, b.Title, strings.Join(fields, ", "), string(b.Operator), b.Ranking, b.Partitions, access})
+		rows = append(rows, []string{b.ID, b.Title, strings.Join(fields, ", "), string(b.Operator), b.Ranking, b.Partitions, timing(b), access})
 	}
 	return printTable(cmd.OutOrStdout(), []column{
-		{title: "board"}, {title: "title"}, {title: "fields"}, {title: "operator"}, {title: "ranking"}, {title: "partitions"}, {title: "access"},
+		{title: "board"}, {title: "title"}, {title: "fields"}, {title: "operator"}, {title: "ranking"}, {title: "partitions"},
+		{title: "time", optional: true}, {title: "access"},
 	}, rows)
 }
 
+// timing sums up how a board divides time.
+func timing(b client.Definition) string {
+	switch p := b.Period; {
+	case p != nil && p.Every == "manual":
+		return "manual periods"
+	case p != nil && p.Cron != "":
+		return "cron " + p.Cron
+	case p != nil:
+		return "every " + cmp.Or(p.Every, p.Length)
+	case b.Window != nil:
+		return "last " + b.Window.Length
+	case !b.OpensAt.IsZero() || !b.ClosesAt.IsZero():
+		return "event"
+	}
+	return ""
+}
+
 func listPartitions(cmd *cobra.Command, board client.Board, asJSON bool) error {
-	partitions, err := collect(board.Partitions(cmd.Context()))
-	if err != nil {
-		return err
-	}
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), map[string]any{"partitions": partitions})
-	}
-	var rows [][]string
-	for _, p := range partitions {
-		rows = append(rows, []string{p.ID, strconv.Itoa(p.Total)})
-	}
-	return printTable(cmd.OutOrStdout(), []column{{title: "partition"}, {title: "entries", numeric: true}}, rows)
+	columns := []column{{title: "partition"}, {title: "entries", numeric: true}, {title: "state", optional: true}}
+	return printList(cmd, asJSON, "partitions", board.Partitions(cmd.Context()), columns, func(p client.Partition) []string {
+		state := ""
+		if p.Closed {
+			state = "closed"
+		}
+		return []string{p.ID, strconv.Itoa(p.Total), state}
+	})
 }
 
 func collect[T any](items iter.Seq2[T, error]) ([]T, error) {

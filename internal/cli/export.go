@@ -23,6 +23,7 @@ func exportCommand(r *remote) *cobra.Command {
 		ValidArgsFunction: r.completeBoard,
 	}
 	partition := cmd.Flags().String("partition", "", "export only the partition with this `ID`")
+	locate := momentFlags(cmd)
 	format := cmd.Flags().String("format", "", "the `FORMAT`: csv or jsonl (default: jsonl if FILE ends in .jsonl or .ndjson, else csv)")
 	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
 		path := "-"
@@ -33,7 +34,7 @@ func exportCommand(r *remote) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		board := c.Board(args[0]).Partition(*partition)
+		board := locate(c, args[0]).Partition(*partition)
 		definition, err := board.Definition(cmd.Context())
 		if err != nil {
 			return err

@@ -34,6 +34,7 @@ func demoGuide(url string, config server.Config) string {
 		"top " + demo.Arena,
 		"submit " + demo.Arena + " you 2500",
 		"rank " + demo.Arena + " you --around 3",
+		"history " + demo.Arena + " you",
 		"top " + demo.Speedrun,
 		"top " + demo.Treasure + " --partition " + demo.Realm,
 		"boards",

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -61,15 +63,56 @@ func jsonFlag(cmd *cobra.Command) *bool {
 }
 
 type column struct {
-	title   string
-	numeric bool // aligned to the right
+	title    string
+	numeric  bool // aligned to the right
+	optional bool // left out if all its cells are empty
 }
 
-// printTable aligns cells by the width that they take in a terminal.
+// printResult writes value as JSON or else a sentence, unless the call that gave it failed with err.
+func printResult(cmd *cobra.Command, asJSON bool, value any, err error, sentence string) error {
+	switch {
+	case err != nil:
+		return err
+	case asJSON:
+		return printJSON(cmd.OutOrStdout(), value)
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), printable(sentence))
+	return err
+}
+
+// printItems writes items as a table, or as JSON under their name.
+func printItems[T any](cmd *cobra.Command, asJSON bool, name string, items []T, columns []column, cells func(T) []string) error {
+	if asJSON || len(items) == 0 {
+		return printResult(cmd, asJSON, map[string]any{name: items}, nil, "There are no "+name+".")
+	}
+	rows := make([][]string, len(items))
+	for i, item := range items {
+		rows[i] = cells(item)
+	}
+	return printTable(cmd.OutOrStdout(), columns, rows)
+}
+
+// printList is printItems for items that are yet to be fetched.
+func printList[T any](cmd *cobra.Command, asJSON bool, name string, list iter.Seq2[T, error], columns []column, cells func(T) []string) error {
+	items, err := collect(list)
+	if err != nil {
+		return err
+	}
+	return printItems(cmd, asJSON, name, items, columns, cells)
+}
+
 func printTable(w io.Writer, columns []column, rows [][]string) error {
+	_, err := io.WriteString(w, formatTable(columns, rows))
+	return err
+}
+
+// formatTable aligns cells by the width that they take in a terminal.
+func formatTable(columns []column, rows [][]string) string {
 	header := make([]string, len(columns))
 	for i, c := range columns {
-		header[i] = strings.ToUpper(c.title)
+		if !c.optional || slices.ContainsFunc(rows, func(row []string) bool { return row[i] != "" }) {
+			header[i] = strings.ToUpper(c.title)
+		}
 	}
 	rows = append([][]string{header}, rows...)
 	widths := make([]int, len(columns))
@@ -80,19 +123,20 @@ func printTable(w io.Writer, columns []column, rows [][]string) error {
 	}
 
 	var out strings.Builder
-	cells := make([]string, len(columns))
 	for _, row := range rows {
+		var cells []string
 		for i, cell := range row {
-			if columns[i].numeric {
-				cells[i] = runewidth.FillLeft(printable(cell), widths[i])
-			} else {
-				cells[i] = runewidth.FillRight(printable(cell), widths[i])
+			switch {
+			case header[i] == "":
+			case columns[i].numeric:
+				cells = append(cells, runewidth.FillLeft(printable(cell), widths[i]))
+			default:
+				cells = append(cells, runewidth.FillRight(printable(cell), widths[i]))
 			}
 		}
 		out.WriteString(strings.TrimRight(strings.Join(cells, "  "), " ") + "\n")
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return out.String()
 }
 
 // count writes a number with its noun: "1 entry", "12 entries".

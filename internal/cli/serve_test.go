@@ -96,8 +96,8 @@ func TestServeKeepsItsDataAndItsSecret(t *testing.T) {
 
 func TestDemoPrintsCommandsThatWork(t *testing.T) {
 	s, sh := serve(t, "Ctrl-C", "--demo"), shell{t: t}
-	lines := regexp.MustCompile(`(?m)^  .* ((?:top|submit|rank|boards) .*--data (.+) --url .*)$`).FindAllStringSubmatch(s.String(), -1)
-	if len(lines) != 6 {
+	lines := regexp.MustCompile(`(?m)^  .* ((?:top|submit|rank|history|boards) .*--data (.+) --url .*)$`).FindAllStringSubmatch(s.String(), -1)
+	if len(lines) != 7 {
 		t.Fatalf("the demo printed:\n%s", s)
 	}
 	for _, line := range lines {
@@ -105,6 +105,7 @@ func TestDemoPrintsCommandsThatWork(t *testing.T) {
 	}
 	top := strings.Fields(lines[0][1])
 	sh.says("of 10001 entries", top...)
+	sh.says("MOVE", top...)
 	if first := sh.ok(top...); !eventually(t, func() bool { return sh.ok(top...) != first }) {
 		t.Error("the board stands still")
 	}

@@ -16,6 +16,31 @@ func partitionFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("partition", "", "the `ID` of the partition, on a board that has them")
 }
 
+// locator returns a board as a command's flags narrow it.
+type locator func(c *client.Client, id string) client.Board
+
+func momentFlags(cmd *cobra.Command) locator {
+	period := cmd.Flags().String("period", "", "the `PERIOD` to read: an id, current or previous")
+	snapshot := cmd.Flags().String("snapshot", "", "the `ID` of a snapshot to read")
+	return func(c *client.Client, id string) client.Board { return c.Board(id).Period(*period).Snapshot(*snapshot) }
+}
+
+func tableFlags(cmd *cobra.Command) locator {
+	board, partition := momentFlags(cmd), partitionFlag(cmd)
+	compare := cmd.Flags().String("compare", "", "measure movement from these `STANDINGS`: none, previous, snapshot, period:ID or snapshot:ID")
+	return func(c *client.Client, id string) client.Board {
+		return board(c, id).Partition(*partition).Compare(*compare)
+	}
+}
+
+// inPeriod ends a summary with the period, if there is one.
+func inPeriod(id string) string {
+	if id == "" {
+		return ""
+	}
+	return " in period " + id
+}
+
 func topCommand(r *remote) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "top BOARD",
@@ -26,19 +51,19 @@ func topCommand(r *remote) *cobra.Command {
 	}
 	limit := cmd.Flags().IntP("limit", "n", 10, "how many entries to show")
 	offset := cmd.Flags().Int("offset", 0, "how many entries to skip")
-	partition, asJSON := partitionFlag(cmd), jsonFlag(cmd)
+	table, asJSON := tableFlags(cmd), jsonFlag(cmd)
 	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
 		if *limit < 1 || *limit > client.MaxPage {
 			return fmt.Errorf("--limit must be from 1 to %d: `laurel export` writes a whole board", client.MaxPage)
 		}
-		page, err := c.Board(args[0]).Partition(*partition).Page(cmd.Context(), client.Query{Limit: *limit, Offset: *offset})
+		page, err := table(c, args[0]).Page(cmd.Context(), client.Query{Limit: *limit, Offset: *offset})
 		if err != nil {
 			return err
 		}
 		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), page)
 		}
-		return printEntries(cmd.OutOrStdout(), page.Entries, fmt.Sprintf("%d of %s", len(page.Entries), count(page.Total, "entry", "entries")))
+		return printEntries(cmd.OutOrStdout(), page.Entries, fmt.Sprintf("%d of %s", len(page.Entries), count(page.Total, "entry", "entries"))+inPeriod(page.Period))
 	})
 }
 
@@ -51,9 +76,9 @@ func rankCommand(r *remote) *cobra.Command {
 		ValidArgsFunction: r.completeBoard,
 	}
 	around := cmd.Flags().Int("around", 0, "also show `N` entries above and below")
-	partition, asJSON := partitionFlag(cmd), jsonFlag(cmd)
+	table, asJSON := tableFlags(cmd), jsonFlag(cmd)
 	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
-		board, member, out := c.Board(args[0]).Partition(*partition), args[1], cmd.OutOrStdout()
+		board, member, out := table(c, args[0]), args[1], cmd.OutOrStdout()
 		if *around != 0 {
 			page, err := board.Around(cmd.Context(), member, *around)
 			if err != nil {
@@ -62,7 +87,7 @@ func rankCommand(r *remote) *cobra.Command {
 			if *asJSON {
 				return printJSON(out, page)
 			}
-			return printEntries(out, page.Entries, fmt.Sprintf("Around %s, of %s", member, count(page.Total, "entry", "entries")))
+			return printEntries(out, page.Entries, fmt.Sprintf("Around %s, of %s", member, count(page.Total, "entry", "entries"))+inPeriod(page.Period))
 		}
 		standing, err := board.Member(cmd.Context(), member)
 		if err != nil {
@@ -72,7 +97,7 @@ func rankCommand(r *remote) *cobra.Command {
 			return printJSON(out, standing)
 		}
 		return printEntries(out, []client.Entry{standing.Entry},
-			fmt.Sprintf("Rank %d of %d, in the top %s%%", standing.Rank, standing.Total, client.Float(standing.TopPercent)))
+			fmt.Sprintf("Rank %d of %d%s, in the top %s%%", standing.Rank, standing.Total, inPeriod(standing.Period), client.Float(standing.TopPercent)))
 	})
 }
 
@@ -89,17 +114,29 @@ func printEntries(w io.Writer, entries []client.Entry, summary string) error {
 			for _, value := range valuesOf(entry) {
 				row = append(row, string(value.Number))
 			}
-			rows = append(rows, row)
+			rows = append(rows, append(row, movementCell(entry.Movement)))
 		}
 		for i := 2; i < len(columns); i++ {
 			padDecimals(rows, i)
 		}
-		if err := printTable(w, columns, rows); err != nil {
+		if err := printTable(w, append(columns, column{title: "move", numeric: true, optional: true}), rows); err != nil {
 			return err
 		}
 	}
 	_, err := fmt.Fprintln(w, printable(summary))
 	return err
+}
+
+func movementCell(m client.Movement) string {
+	switch {
+	case !m.Compared:
+		return ""
+	case m.New:
+		return "new"
+	case m.Places == 0:
+		return "="
+	}
+	return fmt.Sprintf("%+d", m.Places)
 }
 
 var plainDecimal = regexp.MustCompile(`^(-?\d+)\.?(\d*)$`)

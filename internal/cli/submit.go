@@ -50,7 +50,7 @@ func submitCommand(r *remote) *cobra.Command {
 		case result.Rank == 0:
 			return printEntries(cmd.OutOrStdout(), nil, fmt.Sprintf("%s: %s is not ranked", result.Outcome, s.Member))
 		}
-		summary := fmt.Sprintf("%s: rank %d of %d", result.Outcome, result.Rank, result.Total)
+		summary := fmt.Sprintf("%s: rank %d of %d", result.Outcome, result.Rank, result.Total) + inPeriod(result.Period)
 		if result.PreviousRank != 0 && result.PreviousRank != result.Rank {
 			summary += fmt.Sprintf(", from %d", result.PreviousRank)
 		}

@@ -26,13 +26,22 @@ func Setup(ctx context.Context, c *client.Client) error {
 	for _, g := range games {
 		defined, err := c.Board(g.ID).Define(ctx, g.Definition, client.DefineOptions{})
 		if err == nil && defined.Created {
-			err = g.play(ctx, c, rand.Perm(playerCount))
+			err = g.fill(ctx, c)
 		}
 		if err != nil {
 			return fmt.Errorf("sample board %s: %w", g.ID, err)
 		}
 	}
 	return nil
+}
+
+// fill also takes the first snapshot of a board that has them, so that its entries show movement at once.
+func (g game) fill(ctx context.Context, c *client.Client) error {
+	err := g.play(ctx, c, rand.Perm(playerCount))
+	if err == nil && g.Snapshots != nil {
+		_, err = c.Board(g.ID).TakeSnapshot(ctx, "start")
+	}
+	return err
 }
 
 // Play keeps the boards moving until ctx ends, or until the server refuses a score.

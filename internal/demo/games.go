@@ -25,7 +25,11 @@ type game struct {
 var realms = []string{Realm, "emberfall", "mistwood"}
 
 var games = []game{{
-	Definition: client.Definition{ID: Arena, Title: "Arena points (demo)", Operator: client.Add, Public: true},
+	Definition: client.Definition{
+		ID: Arena, Title: "Weekly arena points (demo)", Operator: client.Add, Public: true, History: 10,
+		Period:    &client.PeriodRule{Schedule: client.Schedule{Every: "week"}, Retain: 4},
+		Snapshots: &client.SnapshotRule{Schedule: client.Schedule{Length: "30s"}, Retain: 10},
+	},
 	score: func(player int) client.Submission {
 		return client.Submission{Score: client.Int(int64(50 + 2000*form(player)))}
 	},

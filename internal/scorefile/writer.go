@@ -41,8 +41,11 @@ func WriteCSV(w io.Writer, board client.Definition, entries iter.Seq2[client.Ent
 			return err
 		}
 		cells = append(cells[:0], strconv.Itoa(entry.Rank), protect(entry.Member), string(entry.Score))
-		for _, field := range board.Fields[1:] {
-			cells = append(cells, string(entry.Fields.Get(field.Name)))
+		// An archive has the fields of its time. Since then they can have been renamed or appended to, never moved.
+		for i := 1; i < len(board.Fields); i++ {
+			if cells = append(cells, "0"); i < len(entry.Fields) {
+				cells[len(cells)-1] = string(entry.Fields[i].Number)
+			}
 		}
 		if cells = append(cells, timeCell(entry.At), metaCell(string(entry.Meta))); partitioned {
 			cells = append(cells, protect(entry.Partition))
