@@ -1325,7 +1325,7 @@ components:
         id: {type: string}
         kind: {type: string}
         board: {$ref: "#/components/schemas/ID"}
-        state: {type: string, enum: [waiting, running, failed], description: "`failed` has used up its attempts, and waits for a retry."}
+        state: {type: string, enum: [waiting, running, failed], description: "`failed` has used up its attempts, and waits 30 days for a retry."}
         due: {type: string, format: date-time, nullable: true, description: "When it starts, or while it runs, when its lease ends. Null once it has failed."}
         failures: {type: integer}
         error: {type: string, description: The cause of the last failure.}
