@@ -20,6 +20,8 @@ type base struct {
 	session *truth.Session
 	// eager fetches each miss at once, which is slow but sure to end.
 	eager bool
+	// previewing is set once the transactions are decided, after which nothing is fetched on the spot.
+	previewing bool
 
 	// The rest is about the present run.
 	spoiled bool

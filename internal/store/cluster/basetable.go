@@ -34,6 +34,8 @@ type baseTable struct {
 
 	blocks map[int][]row.Row
 	counts map[string]int
+	// wantedCounts are the reads of Before that previews have missed.
+	wantedCounts []*index.Op
 	// stalled is why the index cannot be read in this attempt.
 	stalled error
 }
@@ -51,6 +53,9 @@ func (t *baseTable) wantAgain() {
 func (t *baseTable) want(member []byte) bool {
 	if _, known := t.rows[string(member)]; known || len(member) == 0 || t.empty() && t.base.session != nil {
 		return false
+	}
+	if t.base.previewing {
+		return true // and it stays unknown, since no fetch follows
 	}
 	wanted := string(member)
 	t.rows[wanted], t.wanted = nil, append(t.wanted, wanted)
@@ -91,7 +96,7 @@ func (t *baseTable) Position(member []byte) (row.Row, int) {
 
 // ordered reports whether a read by order is worth making.
 func (t *baseTable) ordered() bool {
-	if t.base.session == nil {
+	if t.base.session == nil || t.base.previewing && !t.empty() {
 		t.base.spoiled = true
 	}
 	return !t.base.spoiled && t.Len() > 0
@@ -99,6 +104,9 @@ func (t *baseTable) ordered() bool {
 
 func (t *baseTable) Before(key []byte) int {
 	n, known := t.counts[string(key)]
+	if !known && t.base.previewing && t.Len() > 0 && !t.table.Order.Done {
+		t.wantedCounts = append(t.wantedCounts, &index.Op{Query: index.Query{Kind: index.Before, Arg: string(key)}})
+	}
 	if known || !t.ordered() {
 		return n
 	}
@@ -108,12 +116,16 @@ func (t *baseTable) Before(key []byte) int {
 		n = t.ask(index.Query{Kind: index.Before, Arg: string(key)}).Ahead
 	}
 	if t.base.stalled == nil {
-		if t.counts == nil {
-			t.counts = make(map[string]int)
-		}
-		t.counts[string(key)] = n
+		t.noteCount(string(key), n)
 	}
 	return n
+}
+
+func (t *baseTable) noteCount(key string, n int) {
+	if t.counts == nil {
+		t.counts = make(map[string]int)
+	}
+	t.counts[key] = n
 }
 
 func (t *baseTable) ScoresBefore(score []byte) int {

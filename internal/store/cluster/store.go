@@ -145,10 +145,19 @@ func (s *Store) View(ctx context.Context, read func(store.Reader) error) error {
 
 // UpdateThenView implements store.Store. A commit leaves the mirror fresh.
 func (s *Store) UpdateThenView(ctx context.Context, write func(store.Tx) error, read func(store.Reader) error) error {
-	if err := s.Update(ctx, write); err != nil {
+	ahead := &preview{read: read}
+	err := s.Update(ctx, func(tx store.Tx) error {
+		ahead.answered = false
+		err := write(tx)
+		if err == nil {
+			s.writer.previews = append(s.writer.previews, ahead)
+		}
+		return err
+	})
+	if err != nil || ahead.answered {
 		return err
 	}
-	err := s.view(ctx, read)
+	err = s.view(ctx, read)
 	if problem.CodeOf(err) == problem.Unavailable {
 		// The usual advice, to try again, would have the write count twice.
 		return errAppliedUnread

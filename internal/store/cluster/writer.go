@@ -21,6 +21,8 @@ const (
 	// lazyRuns is how often a group runs under the lock before it fetches eagerly.
 	lazyRuns = 4
 	attempts = 3
+	// previewPatience is how long the next commit may be held up by a slow Redis.
+	previewPatience = 5 * time.Millisecond
 )
 
 var errOutcomeUnknown = problem.New(problem.Unavailable,
@@ -31,6 +33,8 @@ type writer struct {
 	store *Store
 	base  base
 	batch staging.Batch
+	// previews are those of the transactions in the present run.
+	previews []*preview
 }
 
 // commit settles the first requests of a group and returns how many.
@@ -62,7 +66,11 @@ func (w *writer) attempt(group []*staging.Request) (settled int, err error) {
 	for runs := 1; err == nil; runs++ {
 		b.eager = runs > lazyRuns
 		if settled = w.run(group); !b.spoiled {
-			return settled, w.write()
+			asked := w.askAhead()
+			if err = w.write(); err == nil {
+				w.answerPreviews(asked)
+			}
+			return settled, err
 		}
 		err = b.fetch()
 	}
@@ -72,6 +80,7 @@ func (w *writer) attempt(group []*staging.Request) (settled int, err error) {
 func (w *writer) run(group []*staging.Request) (ran int) {
 	b := &w.base
 	b.begin()
+	w.previews = nil
 	w.batch.Reset(b, w.store.mirror.newest().Stamp)
 	for _, r := range group {
 		b.stalled = nil

@@ -82,7 +82,7 @@ func (b *Batch) onRollback(undo func()) { b.undo = append(b.undo, undoStep{other
 // Bytes is about how much the batch has written, for a store that bounds its commits.
 func (b *Batch) Bytes() int { return b.arena.used }
 
-// Commit returns the batch's net effect. Nothing may Run after it until Reset.
+// Commit returns the batch's net effect. After it the batch may still be read, but not written.
 func (b *Batch) Commit() *Commit {
 	c := &b.commit
 	c.Tables = c.Tables[:0]

@@ -1,6 +1,8 @@
 package staging
 
 import (
+	"slices"
+
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -46,13 +48,9 @@ func (t *table) Clear() {
 
 // netChanges leaves out the members that ended as they began.
 func (t *table) netChanges() []RowChange {
-	net := t.layer.changes[:0]
-	for _, c := range t.layer.changes {
-		if string(c.Old) != string(c.New) {
-			net = append(net, c)
-		}
+	unchanged := func(c RowChange) bool { return string(c.Old) == string(c.New) }
+	if !slices.ContainsFunc(t.layer.changes, unchanged) {
+		return t.layer.changes
 	}
-	clear(t.layer.changes[len(net):])
-	t.layer.changes = net
-	return net
+	return slices.DeleteFunc(slices.Clone(t.layer.changes), unchanged)
 }
