@@ -8,43 +8,6 @@ import (
 	"github.com/laurel/laurel/internal/store/cluster/truth"
 )
 
-// resident holds the pairs of the resident spaces in key order. It is replaced, never changed.
-type resident []store.Pair
-
-func residentEnd() store.Key {
-	var space store.Space
-	for space.Resident() {
-		space++
-	}
-	return space.Key()
-}
-
-func (r resident) find(key store.Key) (int, bool) {
-	return slices.BinarySearchFunc(r, key, func(p store.Pair, key store.Key) int { return bytes.Compare(p.Key, key) })
-}
-
-func (r resident) get(key store.Key) []byte {
-	if i, found := r.find(key); found {
-		return r[i].Value
-	}
-	return nil
-}
-
-func (r resident) with(writes []store.Pair) *resident {
-	next := make(resident, 0, len(r)+len(writes))
-	for _, p := range slices.SortedFunc(slices.Values(writes), func(a, b store.Pair) int { return bytes.Compare(a.Key, b.Key) }) {
-		i, found := r.find(p.Key)
-		if next, r = append(next, r[:i]...), r[i:]; found {
-			r = r[1:]
-		}
-		if p.Value != nil {
-			next = append(next, p)
-		}
-	}
-	next = append(next, r...)
-	return &next
-}
-
 // keyed is the keyed state as far as a view or a batch has fetched it. A read
 // of anything else is answered "absent" and noted for the next fetch.
 type keyed struct {
@@ -83,9 +46,7 @@ func (k *keyed) Scan(from, to store.Key, limit int) []store.Pair {
 		return nil
 	}
 	if from.Space().Resident() {
-		start, _ := k.resident.find(from)
-		end, _ := k.resident.find(to)
-		return slices.Clone((*k.resident)[start : start+min(limit, end-start)])
+		return k.resident.scan(from, to, limit)
 	}
 	wanted := scan{string(from), string(to), limit}
 	pairs, known := k.scans[wanted]

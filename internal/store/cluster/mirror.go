@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"maps"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -12,10 +11,7 @@ import (
 	"github.com/laurel/laurel/internal/store/cluster/truth"
 )
 
-const (
-	maxCachedTables = 1 << 17
-	recentMarks     = 1 << 12
-)
+const recentMarks = 1 << 12
 
 // mirror is what a node remembers of MySQL: the resident spaces and some tables'
 // records. It applies every commit's summary in order, so all of it is at least
@@ -28,20 +24,13 @@ type mirror struct {
 	mu     sync.RWMutex
 	head   record.Head
 	recent [recentMarks]record.Mark
-	tables map[store.TableID]cachedTable
+	tables tableCache
 
 	reloading sync.Mutex
 
 	asking  sync.Mutex
 	next    *refreshRound
 	polling bool
-}
-
-// cachedTable is a record, or stands in for one that a session is loading. A
-// commit that touches the table replaces it, and then the load is not kept.
-type cachedTable struct {
-	table  *record.Table
-	loader *truth.Session
 }
 
 type refreshRound struct {
@@ -51,21 +40,26 @@ type refreshRound struct {
 
 // refresh catches up with every commit made before the call. Callers share a
 // query, but never one that was sent before they arrived.
-func (m *mirror) refresh(ctx context.Context) error {
+func (m *mirror) refresh(ctx context.Context) error { return m.startRefresh().wait(ctx) }
+
+func (m *mirror) startRefresh() *refreshRound {
 	m.asking.Lock()
+	defer m.asking.Unlock()
 	if m.next == nil {
 		m.next = &refreshRound{done: make(chan struct{})}
 	}
-	round := m.next
 	if !m.polling {
 		m.polling = true
 		go m.poll()
 	}
-	m.asking.Unlock()
-	if err := await(ctx, round.done); err != nil {
+	return m.next
+}
+
+func (r *refreshRound) wait(ctx context.Context) error {
+	if err := await(ctx, r.done); err != nil {
 		return err
 	}
-	return round.err
+	return r.err
 }
 
 func (m *mirror) poll() {
@@ -111,7 +105,7 @@ func (m *mirror) reload(ctx context.Context, stale record.Mark) error {
 	}
 	session := m.db.Snapshot(ctx)
 	head := session.Head()
-	var pairs resident
+	var pairs []store.Pair
 	session.Scan(nil, residentEnd(), store.MaxSpan, func(p store.Pair) { pairs = append(pairs, p) })
 	if err := session.Finish(); err != nil {
 		return err
@@ -120,11 +114,11 @@ func (m *mirror) reload(ctx context.Context, stale record.Mark) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.head.Mark == stale {
-		m.head, m.tables = head, make(map[store.TableID]cachedTable)
+		m.head, m.tables = head, tableCache{}
 		m.pages.clear()
 		clear(m.recent[:])
 		m.recent[head.Seq%recentMarks] = head.Mark
-		m.resident.Store(&pairs)
+		m.resident.Store(newResident().with(pairs))
 	}
 	return nil
 }
@@ -146,22 +140,12 @@ func (m *mirror) advance(commits ...*record.Commit) {
 		}
 		for _, t := range c.Tables {
 			m.pages.carry(t)
-			m.keep(t.Name, cachedTable{table: t})
+			m.tables.put(t.Name, cachedTable{table: t})
 		}
 		for _, board := range c.DroppedBoards {
-			maps.DeleteFunc(m.tables, func(name store.TableID, _ cachedTable) bool { return name.Board == board })
+			m.tables.dropBoard(board)
 		}
 	}
-}
-
-func (m *mirror) keep(name store.TableID, t cachedTable) {
-	if len(m.tables) >= maxCachedTables {
-		for victim := range m.tables {
-			delete(m.tables, victim)
-			break
-		}
-	}
-	m.tables[name] = t
 }
 
 func (m *mirror) newest() record.Head {
@@ -176,7 +160,7 @@ func (m *mirror) space() uint64 { return m.newest().Space }
 func (m *mirror) table(name store.TableID) *record.Table {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	return m.tables[name].table
+	return m.tables.get(name).table
 }
 
 // load returns the records of tables, and keeps the names. It also sends
@@ -186,8 +170,8 @@ func (m *mirror) load(ctx context.Context, session *truth.Session, names []store
 	m.mu.Lock()
 	for _, name := range names {
 		loaded[name] = &record.Table{Name: name}
-		if m.tables[name].table == nil {
-			m.keep(name, cachedTable{loader: session})
+		if m.tables.get(name).table == nil {
+			m.tables.put(name, cachedTable{loader: session})
 		}
 	}
 	m.mu.Unlock()
@@ -200,8 +184,8 @@ func (m *mirror) load(ctx context.Context, session *truth.Session, names []store
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for name, t := range loaded {
-		if m.tables[name].loader == session {
-			m.tables[name] = cachedTable{table: t}
+		if m.tables.get(name).loader == session {
+			m.tables.put(name, cachedTable{table: t})
 		}
 	}
 	return loaded, nil

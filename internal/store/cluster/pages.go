@@ -48,7 +48,7 @@ func (c *pageCache) answer(t *viewTable) bool {
 		}
 		op.Page = cached.page
 	}
-	t.accept(t.table.Rows)
+	t.accept(t.table.Rows, t.table.Mark)
 	return true
 }
 

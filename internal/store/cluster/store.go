@@ -2,7 +2,7 @@
 // orders all commits; Redis is an index of it that answers rank queries.
 //
 // Every commit has a mark, and so has every table and every index: that of the
-// last commit it reflects. A read first learns the newest commit from MySQL,
+// last commit it reflects. A read learns the newest commit from MySQL,
 // and accepts an index only at or after the mark its table had then. Whatever
 // happens to Redis therefore shows as a wrong mark, which starts a repair.
 package cluster
@@ -137,10 +137,7 @@ func (s *Store) Ready(ctx context.Context) error {
 
 // View implements store.Store.
 func (s *Store) View(ctx context.Context, read func(store.Reader) error) error {
-	if err := s.mirror.refresh(ctx); err != nil {
-		return s.unavailable("MySQL", err)
-	}
-	return s.view(ctx, read)
+	return s.view(ctx, s.mirror.startRefresh(), read)
 }
 
 // UpdateThenView implements store.Store. A commit leaves the mirror fresh.
@@ -157,7 +154,7 @@ func (s *Store) UpdateThenView(ctx context.Context, write func(store.Tx) error, 
 	if err != nil || ahead.answered {
 		return err
 	}
-	err = s.view(ctx, read)
+	err = s.view(ctx, nil, read)
 	if problem.CodeOf(err) == problem.Unavailable {
 		// The usual advice, to try again, would have the write count twice.
 		return errAppliedUnread

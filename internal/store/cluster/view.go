@@ -2,12 +2,14 @@ package cluster
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/store/cluster/index"
+	"github.com/laurel/laurel/internal/store/cluster/record"
 	"github.com/laurel/laurel/internal/store/cluster/truth"
 )
 
@@ -25,9 +27,12 @@ const (
 // view is the store.Reader of one View. It answers from what it has fetched,
 // and notes what each run misses.
 //
-// Fetched keys are never newer than the next run's resident keys. A run that
-// reads a resident key that has changed since the first fetch has them all
-// fetched again, so a resident key can vouch for keys on disk.
+// What it fetches is never newer than the next run's resident keys. A run that
+// reads a resident key that has changed since the view began has everything
+// fetched again, so no run pairs a definition with rows or keys of another time.
+//
+// It starts on the mirror as it is, while MySQL is being asked for the newest
+// commit, and asks Redis again only if that turns out to have changed its tables.
 type view struct {
 	keyed
 	store  *Store
@@ -35,27 +40,35 @@ type view struct {
 	tables []*viewTable
 	byName map[store.TableID]*viewTable // all tables, once there are many
 
-	// basis is the resident keys as they were before the first fetch of others.
+	// basis is the resident keys as they were before the first fetch.
 	basis    *resident
 	outdated bool
+
+	// refresh is nil once the mirror is known to be fresh. Until then the view trusts it at the mark assumed.
+	refresh *refreshRound
+	assumed record.Mark
 
 	failures int
 	deadline time.Time
 }
 
-// view runs read on a mirror that is known to be fresh.
-func (s *Store) view(ctx context.Context, read func(store.Reader) error) error {
-	v := &view{store: s, ctx: ctx}
+// view runs read on a mirror that is fresh once refresh, which may be nil, is done.
+func (s *Store) view(ctx context.Context, refresh *refreshRound, read func(store.Reader) error) error {
+	v := &view{store: s, ctx: ctx, refresh: refresh, assumed: s.mirror.newest().Mark}
+	v.basis = s.mirror.resident.Load()
 	for runs, rounds := 0, 0; runs < maxViewRuns && rounds < maxKeyRounds; {
 		v.begin()
 		switch err := read(v); {
 		case v.outdated:
-			v.keyed, v.basis, v.outdated = keyed{resident: v.resident}, nil, false
+			v.keyed, v.tables, v.byName, v.basis, v.outdated = keyed{}, nil, nil, v.resident, false
 			runs++
 			continue
 		case v.complete():
-			return err
-		case v.missed() && !v.missedTables():
+			if held, failure := v.confirm(); held || failure != nil {
+				return cmp.Or(failure, err)
+			}
+			continue
+		case !v.missedTables():
 			rounds++
 		default:
 			runs++
@@ -67,15 +80,33 @@ func (s *Store) view(ctx context.Context, read func(store.Reader) error) error {
 	return s.Update(ctx, func(store.Tx) error { return read(baseReader{&s.writer.base}) })
 }
 
-// begin starts a run. If a board has changed since the last, it drops what it
-// knows of tables, so that no run pairs a definition with rows of another time.
 func (v *view) begin() {
-	if current := v.store.mirror.resident.Load(); current != v.resident {
-		v.resident, v.tables, v.byName = current, nil, nil
-	}
+	v.resident = v.store.mirror.resident.Load()
 	for _, t := range v.tables {
 		t.begin()
 	}
+}
+
+// confirm waits until the mirror is fresh, and reports whether it was all along.
+// If not, it forgets the answers that are older than their tables.
+func (v *view) confirm() (held bool, err error) {
+	if v.refresh == nil {
+		return true, nil
+	}
+	m := &v.store.mirror
+	if err := v.refresh.wait(v.ctx); err != nil {
+		return false, v.store.unavailable("MySQL", err)
+	}
+	if v.refresh = nil; m.newest().Mark == v.assumed {
+		return true, nil
+	}
+	for _, t := range v.tables {
+		if !t.reaches(m.table(t.ref.TableID)) {
+			t.reset()
+			v.recall(t)
+		}
+	}
+	return false, nil
 }
 
 func (v *view) missedTables() bool {
@@ -87,9 +118,7 @@ func (v *view) complete() bool {
 }
 
 // moved reports whether key is resident, and any resident key has changed since the basis.
-func (v *view) moved(key store.Key) bool {
-	return v.basis != nil && v.basis != v.resident && key.Space().Resident()
-}
+func (v *view) moved(key store.Key) bool { return v.basis != v.resident && key.Space().Resident() }
 
 // Get implements store.Reader.
 func (v *view) Get(key store.Key) []byte {
@@ -104,7 +133,7 @@ func (v *view) Get(key store.Key) []byte {
 func (v *view) Scan(from, to store.Key, limit int) []store.Pair {
 	pairs := v.keyed.Scan(from, to, limit)
 	same := func(a, b store.Pair) bool { return bytes.Equal(a.Key, b.Key) && bytes.Equal(a.Value, b.Value) }
-	if v.moved(from) && !slices.EqualFunc(pairs, (&keyed{resident: v.basis}).Scan(from, to, limit), same) {
+	if v.moved(from) && !slices.EqualFunc(pairs, v.basis.scan(from, to, limit), same) {
 		v.outdated = true
 	}
 	return pairs
@@ -122,9 +151,7 @@ func (v *view) Table(ref store.TableRef) store.Table {
 		return t
 	}
 	t := &viewTable{ref: ref}
-	if table := v.store.mirror.table(ref.TableID); table != nil {
-		v.adopt(t, table)
-	} else {
+	if v.recall(t); t.table == nil {
 		t.ref.TableID = ownName(ref.TableID)
 	}
 	if v.tables = append(v.tables, t); len(v.tables) > few {
@@ -175,9 +202,6 @@ func (v *view) fetchRecords() error {
 	}
 	session := v.store.db.Read(v.ctx)
 	defer session.Close()
-	if v.missed() && v.basis == nil {
-		v.basis = v.resident
-	}
 	v.request(session)
 	if len(names) == 0 {
 		return v.store.mirror.catchUp(v.ctx, session)
@@ -218,6 +242,10 @@ func (v *view) receive(t *viewTable) (*mending, error) {
 	switch {
 	case err != nil:
 		return nil, s.unavailable("MySQL", err)
+	case !current && v.refresh != nil && !t.doubted:
+		t.reset()
+		t.doubted = true
+		return nil, nil
 	case !current || dense && !state.Dense:
 		ref.Dense = ref.Dense || dense
 		repair := s.mend(ref)
@@ -229,7 +257,7 @@ func (v *view) receive(t *viewTable) (*mending, error) {
 	case cold:
 		return nil, v.turnCold(t)
 	}
-	t.accept(state.Rows)
+	t.accept(state.Rows, state.Mark)
 	s.mirror.pages.keep(t, state.Mark)
 	return nil, nil
 }
@@ -249,7 +277,7 @@ func (v *view) turnCold(t *viewTable) error {
 		t.reset()
 		return err
 	}
-	t.accept(table.Rows)
+	t.accept(table.Rows, table.Mark)
 	v.store.mirror.pages.keep(t, table.Mark)
 	return nil
 }

@@ -14,6 +14,10 @@ type viewTable struct {
 	// table is nil until the record has been loaded.
 	table *record.Table
 	total int
+	// mark is the commit that total and the answers are as of.
+	mark record.Mark
+	// doubted says that an index has failed to match the record once, which a stale record would explain.
+	doubted bool
 
 	known   []*index.Op
 	byQuery map[index.Query]*index.Op
@@ -24,9 +28,16 @@ type viewTable struct {
 	step   *step
 }
 
+// recall gives t its record if the mirror has it.
+func (v *view) recall(t *viewTable) {
+	if table := v.store.mirror.table(t.ref.TableID); table != nil {
+		v.adopt(t, table)
+	}
+}
+
 // adopt gives t its record, and has the table reshaped if the hints have changed.
 func (v *view) adopt(t *viewTable, table *record.Table) {
-	t.table, t.total, t.ref.TableID = table, table.Rows, table.Name
+	t.table, t.total, t.mark, t.ref.TableID = table, table.Rows, table.Mark, table.Name
 	if !table.Suits(t.ref) {
 		v.store.reshape(t.ref)
 	}
@@ -35,12 +46,19 @@ func (v *view) adopt(t *viewTable, table *record.Table) {
 func (t *viewTable) empty() bool { return t.table != nil && t.table.ID == 0 }
 
 // reset forgets the record and the answers.
-func (t *viewTable) reset() { *t = viewTable{ref: t.ref} }
+func (t *viewTable) reset() { *t = viewTable{ref: t.ref, doubted: t.doubted} }
 
 func (t *viewTable) begin() { t.asked, t.missed = t.known[:0:0], false }
 
 // accept takes the answers of what was asked.
-func (t *viewTable) accept(total int) { t.total, t.known, t.byQuery = total, t.asked, nil }
+func (t *viewTable) accept(total int, mark record.Mark) {
+	t.total, t.mark, t.known, t.byQuery = total, mark, t.asked, nil
+}
+
+// reaches reports whether t's answers are at least as new as a record of its table, which may be nil.
+func (t *viewTable) reaches(newest *record.Table) bool {
+	return newest != nil && t.table != nil && newest.ID == t.table.ID && (t.mark == newest.Mark || t.mark.Seq > newest.Mark.Seq)
+}
 
 // ask returns the answer to q, which is "absent" if the run has missed it.
 func (t *viewTable) ask(q index.Query) *store.Page {
