@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -25,6 +26,7 @@ type Bulk struct {
 	Store    store.Store
 	Prefixes []string
 	Archives *archive.Cache
+	Listings *Listings
 	// Now returns the time in Unix nanoseconds.
 	Now func() int64
 }
@@ -33,6 +35,14 @@ func (b *Bulk) keys(r store.Reader, tx store.Tx) *Keys {
 	k := &Keys{Prefixes: b.Prefixes, Archives: b.Archives}
 	k.Begin(r, tx, b.Now(), 0)
 	return k
+}
+
+func (b *Bulk) view(ctx context.Context, read func(*Keys) error) error {
+	return b.Store.View(ctx, func(r store.Reader) error {
+		k := b.keys(r, nil)
+		err := read(k)
+		return cmp.Or(k.End(), err)
+	})
 }
 
 // build is a large Derivation under way. It holds the target, snapshots the
@@ -160,7 +170,7 @@ func (j *build) readSources(ctx context.Context) ([]*sortedset.Set, error) {
 			tables, rows[e.table()] = append(tables, e), nil
 		}
 	}
-	check := func(r store.Reader) error { return j.keys(r, nil).checkUnmoved(j.Sources, j.plan.sources, j.Target) }
+	check := func(k *Keys) error { return k.checkUnmoved(j.Sources, j.plan.sources, j.Target) }
 	err := j.eachRun(ctx, tables, check, func(table store.TableID, run []byte) {
 		rows[table] = append(rows[table], run...)
 	})
@@ -196,7 +206,7 @@ func (k *Keys) checkUnmoved(keys [][]byte, entries []entry, held []byte) error {
 }
 
 // eachRun passes the rows of tables at one moment, after which check has passed.
-func (b *Bulk) eachRun(ctx context.Context, entries []entry, check func(store.Reader) error, visit func(store.TableID, []byte)) error {
+func (b *Bulk) eachRun(ctx context.Context, entries []entry, check func(*Keys) error, visit func(store.TableID, []byte)) error {
 	var tables []store.TableID
 	for _, e := range entries {
 		if e.archive.Serial == 0 {
@@ -206,13 +216,13 @@ func (b *Bulk) eachRun(ctx context.Context, entries []entry, check func(store.Re
 		}
 	}
 	if len(tables) == 0 {
-		return b.Store.View(ctx, check)
+		return b.view(ctx, check)
 	}
 	snapshot, err := b.Store.Snapshot(ctx, tables...)
 	if err != nil {
 		return err
 	}
-	if err = b.Store.View(ctx, check); err == nil {
+	if err = b.view(ctx, check); err == nil {
 		err = snapshot.Rows(ctx, func(table store.TableID, run []byte) error {
 			visit(table, run)
 			return nil
@@ -224,10 +234,9 @@ func (b *Bulk) eachRun(ctx context.Context, entries []entry, check func(store.Re
 func (b *Bulk) eachArchivedRun(ctx context.Context, e *entry, visit func(store.TableID, []byte)) error {
 	var page store.Page
 	for span := (store.Span{Limit: stepRows}); span.Offset == 0 || span.Offset < page.Total; span.Offset += stepRows {
-		err := b.Store.View(ctx, func(r store.Reader) error {
-			k := b.keys(r, nil)
+		err := b.view(ctx, func(k *Keys) error {
 			k.tableOf(e).Read(span, store.EarlierRows, &page)
-			return k.End()
+			return nil
 		})
 		if err != nil {
 			return err

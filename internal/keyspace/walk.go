@@ -2,37 +2,55 @@ package keyspace
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/profile"
-	"github.com/laurel/laurel/internal/store"
 )
 
 const walkStep = 1_000
 
 // ScanKeys returns some keys, and the next cursor.
 func (k *Keys) ScanKeys(scan *Scan) (keys []string, next uint64, err error) {
-	w := walk{page: newPage(scan), spend: k.spend}
+	w := walk{listing: scan.newListing(), kind: scan.Type, spend: k.spend}
 	w.view = func(read func(*Keys) error) error { return read(k) }
-	return w.run(k.Prefixes)
+	if err := w.run(k.Prefixes); err != nil {
+		return nil, 0, err
+	}
+	items, next := scan.unkeptPage(w.listing)
+	return distinct(items), next, nil
 }
 
 // ScanKeys is Keys.ScanKeys for any number of keys.
 func (b *Bulk) ScanKeys(ctx context.Context, scan *Scan) (keys []string, next uint64, err error) {
-	w := walk{page: newPage(scan), spend: func(int) error { return ctx.Err() }}
-	w.view = func(read func(*Keys) error) error {
-		return b.Store.View(ctx, func(r store.Reader) error { return read(b.keys(r, nil)) })
+	items, next, err := b.page(nil, scan, func(l *listing) error {
+		w := walk{listing: l, kind: scan.Type, spend: func(int) error { return ctx.Err() }}
+		w.view = func(read func(*Keys) error) error { return b.view(ctx, read) }
+		return w.run(b.Prefixes)
+	})
+	if err != nil {
+		return nil, 0, err
 	}
-	return w.run(b.Prefixes)
+	return distinct(items), next, nil
+}
+
+// distinct lists once a key that both a board and a profile have.
+func distinct(items iter.Seq[[]byte]) (keys []string) {
+	for key := range items {
+		keys = append(keys, string(key))
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // walk passes over the keys that a pattern could match, a step at a time and
 // in stored order, so it meets every key that is there throughout.
 type walk struct {
-	*page
+	*listing
+	kind  Type
 	view  func(func(*Keys) error) error
 	spend func(keys int) error
 }
@@ -40,13 +58,13 @@ type walk struct {
 // step reads up to walkStep records after an id, and returns the keys among them and the ids of all.
 type step func(k *Keys, after string) (keys, ids []string, err error)
 
-func (w *walk) run(prefixes []string) (keys []string, next uint64, err error) {
-	start := literalPrefix(w.Pattern)
+func (w *walk) run(prefixes []string) (err error) {
+	start := literalPrefix(w.pattern)
 	if len(start) > 2*limit.IDBytes {
-		return nil, 0, nil
+		return nil
 	}
 	var steps []step
-	if w.Type == "" || w.Type == SortedSet {
+	if w.kind == "" || w.kind == SortedSet {
 		steps = append(steps, boardsByID(start))
 		err = w.view(func(k *Keys) error {
 			steps = steps[:1]
@@ -56,7 +74,7 @@ func (w *walk) run(prefixes []string) (keys []string, next uint64, err error) {
 			return nil
 		})
 	}
-	if w.Type == "" || w.Type == Hash {
+	if w.kind == "" || w.kind == Hash {
 		for _, prefix := range append([]string{""}, prefixes...) {
 			if strings.HasPrefix(start, prefix) || strings.HasPrefix(prefix, start) {
 				steps = append(steps, profilesUnder(prefix, start[min(len(prefix), len(start)):]))
@@ -66,10 +84,8 @@ func (w *walk) run(prefixes []string) (keys []string, next uint64, err error) {
 	for i := 0; err == nil && i < len(steps); i++ {
 		err = w.exhaust(steps[i])
 	}
-	items, next := w.finish()
-	keys = strings.FieldsFunc(string(items), func(c rune) bool { return c == 0 })
-	slices.Sort(keys)
-	return slices.Compact(keys), next, err
+	w.finish()
+	return err
 }
 
 func (w *walk) exhaust(read step) error {
@@ -83,8 +99,8 @@ func (w *walk) exhaust(read step) error {
 			err = w.spend(len(ids))
 		}
 		for _, key := range keys {
-			item := append([]byte(key), 0)
-			w.offer(item[:len(key)], item)
+			name := []byte(key)
+			w.offer(name, name)
 		}
 		if err != nil || len(ids) < walkStep {
 			return err

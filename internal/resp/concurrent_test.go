@@ -87,7 +87,10 @@ func TestALargeStoreIsAtomic(t *testing.T) {
 func scanAll(t *testing.T, wires []*wire, step int, between func(), command ...string) map[string]bool {
 	found := map[string]bool{}
 	for calls, cursor := 0, "0"; ; calls++ {
-		page := wires[calls%len(wires)].do(append(slices.Clone(command), cursor, "COUNT", "2500")...)
+		page := wires[calls%len(wires)].do(append(slices.Clone(command), cursor, "COUNT", "2000")...)
+		if got := len(page.items[1].items) / step; got > 2010 {
+			t.Errorf("%s gave %d at once", command, got)
+		}
 		for item := range slices.Chunk(page.items[1].items, step) {
 			found[item[0].text] = true
 		}
@@ -125,6 +128,36 @@ func TestScansMissNothingThatStays(t *testing.T) {
 		}
 		if got := len(w.do("KEYS", "*").items); got != n+1 {
 			t.Errorf("KEYS gave %d keys", got)
+		}
+	})
+}
+
+func TestALargeScanHonoursCountAndShowsThePresent(t *testing.T) {
+	onBothStores(t, func(t *testing.T, s *site) {
+		const n = 6000
+		w := s.connect()
+		w.fill("set", n)
+		w.do("ZSCAN", "set", "0") // what an abandoned scan has listed must serve no other
+		w.script("ZADD set 0 late -> 1")
+		page := w.do("ZSCAN", "set", "0", "COUNT", "200")
+		w.script("ZUNIONSTORE set 1 set WEIGHTS 0 -> 6001")
+		found := len(page.items[1].items) / 2
+		for calls := 1; page.items[0].text != "0"; calls++ {
+			command := []string{"ZSCAN", "set", page.items[0].text, "COUNT", "200"}
+			if calls == 5 { // a transaction has no listing, and goes on from the same cursor
+				w.script("MULTI -> OK\n" + strings.Join(command, " ") + " -> QUEUED")
+				page = w.do("EXEC").items[0]
+			} else if page = w.do(command...); len(page.items[1].items) > 2*210 {
+				t.Fatalf("%d members at once", len(page.items[1].items)/2)
+			}
+			for pair := range slices.Chunk(page.items[1].items, 2) {
+				if found++; pair[1].text != "0" {
+					t.Fatalf("%s has its old score, %s", pair[0].text, pair[1].text)
+				}
+			}
+		}
+		if found != n+1 {
+			t.Errorf("found %d members", found)
 		}
 	})
 }

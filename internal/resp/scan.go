@@ -2,7 +2,6 @@ package resp
 
 import (
 	"errors"
-	"math"
 	"strconv"
 	"strings"
 
@@ -51,10 +50,23 @@ func checkPattern(pattern []byte) error {
 }
 
 func (c *conn) scanKeys(scan *keyspace.Scan) (keys []string, next uint64, err error) {
-	if c.alone {
+	switch {
+	case c.alone:
 		return c.session.Bulk.ScanKeys(c.server.ctx, scan)
+	case scan.Large() && !c.run.atomic:
+		return nil, 0, keyspace.ErrBulk
 	}
 	return c.keys.ScanKeys(scan)
+}
+
+func (c *conn) scanMembers(key []byte, scan *keyspace.Scan) (rows sortedset.Rows, next uint64, err error) {
+	switch {
+	case c.alone:
+		return c.session.Bulk.ScanMembers(c.server.ctx, key, scan)
+	case scan.Large() && !c.run.atomic:
+		return rows, 0, keyspace.ErrBulk
+	}
+	return c.keys.ScanMembers(key, scan)
 }
 
 func (r *replies) cursor(next uint64) {
@@ -77,7 +89,7 @@ func keys(c *conn, args [][]byte) error {
 	if err := checkPattern(args[1]); err != nil {
 		return err
 	}
-	keys, _, err := c.scanKeys(&keyspace.Scan{Pattern: args[1], Count: math.MaxInt64})
+	keys, _, err := c.scanKeys(&keyspace.Scan{Pattern: args[1], Count: keyspace.Everything})
 	c.out.texts(keys)
 	return err
 }
@@ -97,17 +109,14 @@ func zscan(c *conn, args [][]byte) error {
 	if err != nil {
 		return err
 	}
-	var rows sortedset.Rows
-	var next uint64
-	if c.alone {
-		rows, next, err = c.session.Bulk.ScanMembers(c.server.ctx, args[1], scan)
-	} else {
-		rows, next, err = c.keys.ScanMembers(args[1], scan)
+	rows, next, err := c.scanMembers(args[1], scan)
+	if err != nil {
+		return err
 	}
 	c.out.cursor(next)
 	// Scores are text here in RESP3 too.
 	resp2 := replies{buf: c.out.buf}
 	resp2.rows(rows, flatScores)
 	c.out.buf = resp2.buf
-	return err
+	return nil
 }

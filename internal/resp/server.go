@@ -33,6 +33,7 @@ type Server struct {
 	opts     Options
 	listener net.Listener
 	started  time.Time
+	listings keyspace.Listings
 	// ctx ends when a shutdown runs out of time.
 	ctx     context.Context
 	abandon context.CancelFunc

@@ -69,6 +69,20 @@ func (s *Set) Range(q *Query) (Rows, error) {
 	return rows, nil
 }
 
+// Lookup returns, in memory of their own, the rows of those checked ids that are members.
+func (s *Set) Lookup(ids [][]byte) Rows {
+	rows := Rows{Rules: s.Rules()}
+	for stride := range slices.Chunk(ids, WarmStride) {
+		s.Warm(stride, false)
+		for _, id := range stride {
+			if r := s.table.Get(s.stored(id)); r != nil {
+				rows.Bytes, rows.Count = append(rows.Bytes, r...), rows.Count+1
+			}
+		}
+	}
+	return rows
+}
+
 // Count returns the number of members that q selects, without reading them.
 func (s *Set) Count(q *Query) (int, error) {
 	from, to, err := s.locate(q)
