@@ -123,11 +123,14 @@ func (s *Set) Add(ids [][]byte, numbers []Number, when Conditions) (added, chang
 
 // Increase adds to a member's score and returns the sum, unless a condition holds it back.
 func (s *Set) Increase(id []byte, by Number, when Conditions) (sum board.Value, done bool, err error) {
+	if err := s.checkWritable(); err != nil {
+		return 0, false, err
+	}
 	if s.keepsBetter() {
 		return 0, false, invalid("board %q keeps each member's best score, so nothing can be added to one: use ZADD", s.Writer.Board.ID)
 	}
 	u := board.Update{Given: 1, At: board.NoTime, Operator: board.Add}
-	if err := cmp.Or(s.checkWritable(), s.prepare(id, by, &u)); err != nil {
+	if err := s.prepare(id, by, &u); err != nil {
 		return 0, false, err
 	}
 	member := s.stored(id)
