@@ -161,3 +161,35 @@ func TestALargeScanHonoursCountAndShowsThePresent(t *testing.T) {
 		}
 	})
 }
+
+// Blocks that arrive together share a commit, which must not show in their replies.
+func TestPipelinedMultis(t *testing.T) {
+	onBothStores(t, func(t *testing.T, s *site) {
+		w := s.connect()
+		w.fill("big", 6000)
+		blocks := []struct{ commands, want string }{
+			{"ZINCRBY k 1 a,EXPIRE k 100", "OK QUEUED QUEUED [1 1]"},
+			{"ZADD k x a,ZINCRBY k 1 a", "OK QUEUED QUEUED [ERR value is not a valid float 2]"},
+			{"ZINCRBY k 1 a,COPY big copy", "OK QUEUED QUEUED [3 1]"}, // too large to share
+			{"ZINCRBY k 1 a,ZCARD", "OK QUEUED ERR wrong number of arguments for 'zcard' command EXECABORT Transaction discarded because of previous errors."},
+			{"MULTI,ZINCRBY k 1 a", "OK ERR MULTI calls can not be nested QUEUED [4]"},
+			{"ZINCRBY k 1 a" + strings.Repeat(",ZRANGE big 0 -1", 5) + ",ZINCRBY k 1 a", "OK QUEUED"}, // its replies fill the buffer
+			{"ZINCRBY k 1 a,PING", "OK QUEUED QUEUED [7 PONG]"},
+		}
+		var pipeline string
+		for _, block := range blocks {
+			pipeline += "MULTI\r\n" + strings.ReplaceAll(block.commands, ",", "\r\n") + "\r\nEXEC\r\n"
+		}
+		w.send(pipeline)
+		for _, block := range blocks {
+			var got []string
+			for range strings.Count(block.commands, ",") + 3 {
+				got = append(got, w.read().text)
+			}
+			if text := strings.Join(got, " "); !strings.HasPrefix(text, block.want) {
+				t.Errorf("%s: %.200s", block.commands, text)
+			}
+		}
+		w.script("ZSCORE k a -> 7")
+	})
+}

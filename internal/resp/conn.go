@@ -155,6 +155,9 @@ func (c *conn) dispatch(calls []call) int {
 	case next.cmd.access >= reading:
 		return c.runCalls(calls)
 	default:
+		if n := c.runSeries(calls); n > 0 {
+			return n
+		}
 		if err := c.call(next); err != nil {
 			c.fail(err)
 		}

@@ -85,7 +85,7 @@ func exec(c *conn, _ [][]byte) error {
 	}
 	defer func() { c.run.calls = nil }() // an idle connection must not keep the queue
 	run := stretch{calls: t.calls, writes: t.needsUpdate(), atomic: true}
-	err := c.whileBusy(func() error { return c.attempt(run) })
+	err := c.whileBusy(func() error { return c.attempt(run, limit.MultiRows) })
 	// Unlike a command's own error, these undo the rest: COPY then DEL must not lose the data.
 	if errors.Is(err, keyspace.ErrBulk) {
 		err = refuse("%s would take it past %d rows or keys: send that command outside MULTI", t.calls[c.run.done].args[0], limit.MultiRows)

@@ -19,7 +19,7 @@ const (
 
 // stretch is consecutive commands that share one view or transaction. Unless it
 // is atomic, it may end early: when enough replies have gathered, or before a
-// command that must wait or run alone.
+// command that must wait or run alone. A series may also end after any EXEC.
 type stretch struct {
 	calls          []call
 	writes, atomic bool
@@ -43,7 +43,7 @@ func (c *conn) runCalls(calls []call) int {
 	run.calls = calls[:end]
 
 	err := c.whileBusy(func() error {
-		if err := c.attempt(run); err != nil || c.run.done > 0 {
+		if err := c.attempt(run, stretchRows); err != nil || c.run.done > 0 {
 			return err
 		}
 		if !errors.Is(c.run.stopped, keyspace.ErrBulk) {
@@ -64,13 +64,9 @@ func (c *conn) runCalls(calls []call) int {
 }
 
 // attempt runs a stretch once. If that fails, it leaves no reply.
-func (c *conn) attempt(run stretch) (err error) {
+func (c *conn) attempt(run stretch, budget int) (err error) {
 	run.start = len(c.out.buf)
 	c.run = run
-	budget := stretchRows
-	if run.atomic {
-		budget = limit.MultiRows
-	}
 	if run.writes {
 		err = c.session.Update(c.server.ctx, budget)
 	} else {
@@ -90,7 +86,11 @@ func (c *conn) runStretch() error {
 		if run.done == warmed {
 			warmed += c.warm(run.calls[warmed:])
 		}
-		if err := c.call(run.calls[run.done]); errors.Is(err, keyspace.ErrBusy) || errors.Is(err, keyspace.ErrBulk) {
+		next := run.calls[run.done]
+		framing := next.cmd.access == session
+		if framing {
+			c.frame(run.calls[run.done:])
+		} else if err := c.call(next); stopsStretch(err) {
 			if run.stopped = err; run.atomic {
 				return err
 			}
@@ -98,15 +98,20 @@ func (c *conn) runStretch() error {
 		} else if err != nil {
 			c.fail(err)
 		}
-		run.done++
 		if run.atomic && len(c.out.buf)-run.start > limit.MultiBytes {
-			return errMultiReplies
+			run.stopped = errMultiReplies
+			return run.stopped
 		}
-		if !run.atomic && len(c.out.buf) > flushBytes {
+		if run.done++; len(c.out.buf) > flushBytes && (!run.atomic || framing && next.is("exec")) {
 			break
 		}
 	}
 	return nil
+}
+
+// stopsStretch reports whether a command that failed with err might succeed if it were run otherwise.
+func stopsStretch(err error) bool {
+	return err != nil && (errors.Is(err, keyspace.ErrBusy) || errors.Is(err, keyspace.ErrBulk))
 }
 
 // runAlone runs a command that is too large for a stretch.
