@@ -44,6 +44,8 @@ type Keys struct {
 	Prefixes []string
 	// Archives serves the boards whose present standings are final.
 	Archives *archive.Cache
+	// MaxChanges, unless 0, bounds the rows that one transaction adds, changes and removes.
+	MaxChanges int
 
 	finder moment.Finder
 	r      store.Reader
@@ -77,7 +79,7 @@ func CheckPrefixes(prefixes []string) error {
 func (k *Keys) Begin(r store.Reader, tx store.Tx, now int64, budget int) {
 	k.r, k.tx, k.now, k.budget, k.opened = r, tx, now, budget, k.opened[:0]
 	k.finder = moment.Finder{Reader: r, Cache: k.Archives}
-	k.set.Writer.Tx, k.set.Writer.Now = tx, now
+	k.set.Writer.Tx, k.set.Writer.Now, k.set.Room = tx, now, cmp.Or(k.MaxChanges, store.MaxSpan)
 }
 
 // End lets go of what the run held. After an error the run's answers do not count.

@@ -139,3 +139,20 @@ func TestABuilderThatLostItsHoldPublishesNothing(t *testing.T) {
 	}
 	f.reclaimAfter(0, 2*stepRows+1, 2)
 }
+
+func TestARemovalCountsTheRowsThatItWrites(t *testing.T) {
+	f := newFixture(t)
+	f.run(func(k *Keys) error { return add(k, "k", 100) })
+	f.run(func(k *Keys) error {
+		k.MaxChanges = 10
+		k.Begin(k.r, k.tx, k.now, 0)
+		set, err := k.Set([]byte("k"))
+		_, middling := set.RemoveRange(&sortedset.Query{Stop: 49})
+		_, popped := set.Pop(11, false)
+		most, trimmed := set.RemoveRange(&sortedset.Query{Stop: -11})
+		if !errors.Is(middling, sortedset.ErrNoRoom) || !errors.Is(popped, sortedset.ErrNoRoom) || most != 90 {
+			t.Errorf("half: %v; a pop: %v; all but ten: %d", middling, popped, most)
+		}
+		return errors.Join(err, trimmed)
+	})
+}

@@ -40,6 +40,9 @@ const (
 	MultiBytes = 128 << 20
 	// MultiRows bounds the rows and keys that a MULTI copies, combines or scans.
 	MultiRows = 250_000
+	// ClusterRows bounds the rows that a command or MULTI changes on the cluster store,
+	// where other nodes' writes wait for it, and fail after a few seconds.
+	ClusterRows = 250_000
 
 	// A client that does not read its replies may send UnreadBytes more, and is dropped after UnreadTime.
 	UnreadBytes = 128 << 20

@@ -193,3 +193,24 @@ func TestPipelinedMultis(t *testing.T) {
 		w.script("ZSCORE k a -> 7")
 	})
 }
+
+func TestOnlyAClusterBoundsTheChangesOfACommand(t *testing.T) {
+	onBothStores(t, func(t *testing.T, s *site) {
+		w := s.connect()
+		huge := append([]string{"ZREM", "k"}, slices.Repeat([]string{"a"}, limit.ClusterRows+1)...)
+		w.script("ZADD k 1 a -> 1")
+		got := w.do(huge...).text
+		if !s.clustered {
+			if got != "1" {
+				t.Error(got)
+			}
+			return
+		}
+		if !strings.HasPrefix(got, "ERR ZREM would take one transaction past 250000 changed members") {
+			t.Error(got)
+		}
+		w.script("MULTI -> OK\nZADD k 1 b -> QUEUED")
+		w.do(huge[:len(huge)-1]...)
+		w.script("EXEC -> EXECABORT Transaction discarded because of: ZREM would take...\nZRANGE k 0 -1 -> [a]")
+	})
+}

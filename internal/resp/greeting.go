@@ -24,7 +24,7 @@ func (c *conn) authenticate(key []byte) error {
 	session, err := c.server.service.OpenKeys(caller, c.server.opts.ProfilePrefixes, c.runStretch)
 	if err == nil {
 		c.session, c.keys, c.parser.stranger = session, &session.Keys, false
-		session.Bulk.Listings = &c.server.listings
+		session.Bulk.Listings, session.Keys.MaxChanges = &c.server.listings, c.server.opts.MaxChanges
 		c.link.trust()
 	}
 	return err

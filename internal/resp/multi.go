@@ -8,6 +8,7 @@ import (
 
 	"github.com/laurel/laurel/internal/keyspace"
 	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/sortedset"
 )
 
 // transaction is the commands between MULTI and EXEC.
@@ -89,6 +90,8 @@ func exec(c *conn, _ [][]byte) error {
 	// Unlike a command's own error, these undo the rest: COPY then DEL must not lose the data.
 	if errors.Is(err, keyspace.ErrBulk) {
 		err = refuse("%s would take it past %d rows or keys: send that command outside MULTI", t.calls[c.run.done].args[0], limit.MultiRows)
+	} else if errors.Is(err, sortedset.ErrNoRoom) {
+		err = c.noRoom()
 	}
 	if cause, ok := errors.AsType[refusal](err); ok {
 		return refuse("EXECABORT Transaction discarded because of: %s", cause)

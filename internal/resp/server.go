@@ -24,7 +24,9 @@ type Options struct {
 	TLS *tls.Config
 	// ProfilePrefixes are cut from a key to leave a player's id.
 	ProfilePrefixes []string
-	Logger          *slog.Logger
+	// MaxChanges, unless 0, is the most rows that a command or MULTI may change.
+	MaxChanges int
+	Logger     *slog.Logger
 }
 
 // Server answers Redis clients on one listener.

@@ -2,6 +2,7 @@ package resp
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/laurel/laurel/internal/keyspace"
@@ -46,10 +47,13 @@ func (c *conn) runCalls(calls []call) int {
 		if err := c.attempt(run, stretchRows); err != nil || c.run.done > 0 {
 			return err
 		}
-		if !errors.Is(c.run.stopped, keyspace.ErrBulk) {
-			return c.run.stopped
+		switch {
+		case errors.Is(c.run.stopped, keyspace.ErrBulk):
+			return c.runAlone(calls[0])
+		case errors.Is(c.run.stopped, sortedset.ErrNoRoom):
+			return "ERR " + c.noRoom()
 		}
-		return c.runAlone(calls[0])
+		return c.run.stopped
 	})
 	if err == nil {
 		return max(1, c.run.done)
@@ -111,7 +115,13 @@ func (c *conn) runStretch() error {
 
 // stopsStretch reports whether a command that failed with err might succeed if it were run otherwise.
 func stopsStretch(err error) bool {
-	return err != nil && (errors.Is(err, keyspace.ErrBusy) || errors.Is(err, keyspace.ErrBulk))
+	return err != nil && (errors.Is(err, keyspace.ErrBusy) || errors.Is(err, keyspace.ErrBulk) || errors.Is(err, sortedset.ErrNoRoom))
+}
+
+// noRoom refuses the command at which the last stretch stopped.
+func (c *conn) noRoom() refusal {
+	return refusal(fmt.Sprintf("%s would take one transaction past %d changed members, the limit on the cluster store: send it in parts",
+		c.run.calls[c.run.done].args[0], c.keys.MaxChanges))
 }
 
 // runAlone runs a command that is too large for a stretch.

@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"fmt"
 
+	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/resp"
 	"github.com/laurel/laurel/internal/service"
 )
@@ -19,6 +20,9 @@ func listenRESP(c *Config, svc *service.Service) (*resp.Server, error) {
 			return nil, fmt.Errorf("TLS on the Redis port needs a certificate file and its key file: %w", err)
 		}
 		opts.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
+	}
+	if c.Clustered() {
+		opts.MaxChanges = limit.ClusterRows
 	}
 	door, err := resp.Listen(c.RESPAddr, svc, opts)
 	if err != nil {

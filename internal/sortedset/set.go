@@ -32,7 +32,10 @@ const WarmStride = 64
 // has changed nothing. It reuses its memory when it is opened again.
 type Set struct {
 	// Writer holds the board, whose Rules are nil while the key is free. Its Tx is nil in a view.
-	Writer    scores.Writer
+	Writer scores.Writer
+	// Room is how many more rows the transaction may change.
+	Room int
+
 	partition string
 	table     store.Table
 

@@ -2,6 +2,7 @@ package sortedset
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/laurel/laurel/internal/board"
@@ -30,6 +31,17 @@ func (c Conditions) allow(old, next board.Value, present bool) bool {
 }
 
 var errNaN = invalid("resulting score is not a number (NaN)")
+
+// ErrNoRoom says that a write could change more rows than the Set has Room for.
+var ErrNoRoom = errors.New("too many changes for one transaction")
+
+func (s *Set) reserve(rows int) error {
+	if rows > s.Room {
+		return ErrNoRoom
+	}
+	s.Room -= rows
+	return nil
+}
 
 func (s *Set) checkWritable() error {
 	if n := len(s.Rules().Criteria); n > 1 {
@@ -81,7 +93,7 @@ func (s *Set) apply(member []byte, u *board.Update) (scores.Result, error) {
 
 // Add gives each id its number, and counts the members that are new and those whose score changed.
 func (s *Set) Add(ids [][]byte, numbers []Number, when Conditions) (added, changed int, err error) {
-	if err := s.checkWritable(); err != nil {
+	if err := cmp.Or(s.checkWritable(), s.reserve(len(ids))); err != nil {
 		return 0, 0, err
 	}
 	u := board.Update{Given: 1, At: board.NoTime}
@@ -123,7 +135,7 @@ func (s *Set) Add(ids [][]byte, numbers []Number, when Conditions) (added, chang
 
 // Increase adds to a member's score and returns the sum, unless a condition holds it back.
 func (s *Set) Increase(id []byte, by Number, when Conditions) (sum board.Value, done bool, err error) {
-	if err := s.checkWritable(); err != nil {
+	if err := cmp.Or(s.checkWritable(), s.reserve(1)); err != nil {
 		return 0, false, err
 	}
 	if s.keepsBetter() {
@@ -153,7 +165,7 @@ func (s *Set) Increase(id []byte, by Number, when Conditions) (sum board.Value, 
 
 // Remove takes members out, and counts those that were there.
 func (s *Set) Remove(ids [][]byte) (removed int, err error) {
-	err = s.checkWritable()
+	err = cmp.Or(s.checkWritable(), s.reserve(len(ids)))
 	for _, id := range ids {
 		err = cmp.Or(err, board.CheckID("member", id))
 	}
@@ -178,6 +190,13 @@ func (s *Set) RemoveRange(q *Query) (int, error) {
 	if err = cmp.Or(s.checkWritable(), err); err != nil || from == to {
 		return 0, err
 	}
+	changes := to - from
+	if !s.Rules().Partitioned() {
+		changes = min(changes, s.Len()-changes) // the rows that stay are written afresh if they are fewer
+	}
+	if err := s.reserve(changes); err != nil {
+		return 0, err
+	}
 	s.Writer.RemoveRange(s.partition, from, to)
 	s.Open(s.Writer.Tx, s.partition)
 	return to - from, nil
@@ -186,6 +205,9 @@ func (s *Set) RemoveRange(q *Query) (int, error) {
 // Pop takes out and returns the lowest members, or with reverse the highest.
 func (s *Set) Pop(count int64, reverse bool) (Rows, error) {
 	if err := s.checkWritable(); err != nil || count == 0 {
+		return Rows{Rules: s.Rules()}, err
+	}
+	if err := s.reserve(min(clamp(count), s.Len())); err != nil {
 		return Rows{Rules: s.Rules()}, err
 	}
 	rows, err := s.Range(&Query{Stop: count - 1, Reverse: reverse})
