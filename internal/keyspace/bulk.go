@@ -45,6 +45,19 @@ func (b *Bulk) view(ctx context.Context, read func(*Keys) error) error {
 	})
 }
 
+// pacer returns a function for long work to call often. While every core is busy, Go
+// polls the network only each 10 ms; a short sleep now and then lets requests in sooner.
+func pacer() (pause func()) {
+	const stint, rest = 3 * time.Millisecond, 100 * time.Microsecond
+	began := time.Now()
+	return func() {
+		if time.Since(began) > stint {
+			time.Sleep(rest)
+			began = time.Now()
+		}
+	}
+}
+
 // build is a large Derivation under way. It holds the target, snapshots the
 // sources, fills a successor that nothing refers to, and swaps that in.
 //
@@ -132,7 +145,7 @@ func (j *build) run(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	result, err := j.Recipe.Make(sources)
+	result, err := j.Recipe.Make(sources, pacer())
 	if err != nil {
 		return 0, err
 	}
@@ -163,20 +176,20 @@ func (j *build) run(ctx context.Context) (int, error) {
 
 // readSources copies the sources at one moment, or returns ErrBusy if a key changed hands around it.
 func (j *build) readSources(ctx context.Context) ([]*sortedset.Set, error) {
-	rows := make(map[store.TableID][]byte)
+	rows := make(map[store.TableID]*sortedset.Copy)
 	var tables []entry
 	for _, e := range j.plan.sources {
-		if _, listed := rows[e.table()]; e.board.Rules != nil && !listed {
-			tables, rows[e.table()] = append(tables, e), nil
+		if rows[e.table()] == nil {
+			if rows[e.table()] = new(sortedset.Copy); e.board.Rules != nil {
+				tables = append(tables, e)
+			}
 		}
 	}
 	check := func(k *Keys) error { return k.checkUnmoved(j.Sources, j.plan.sources, j.Target) }
-	err := j.eachRun(ctx, tables, check, func(table store.TableID, run []byte) {
-		rows[table] = append(rows[table], run...)
-	})
+	err := j.eachRun(ctx, tables, check, func(table store.TableID, run []byte) { rows[table].Add(run) })
 	sets := make([]*sortedset.Set, len(j.plan.sources))
 	for i, e := range j.plan.sources {
-		sets[i] = sortedset.Detached(e.board, rows[e.table()])
+		sets[i] = rows[e.table()].Detached(e.board)
 	}
 	return sets, err
 }
@@ -223,8 +236,10 @@ func (b *Bulk) eachRun(ctx context.Context, entries []entry, check func(*Keys) e
 		return err
 	}
 	if err = b.view(ctx, check); err == nil {
+		pause := pacer()
 		err = snapshot.Rows(ctx, func(table store.TableID, run []byte) error {
 			visit(table, run)
+			pause()
 			return nil
 		})
 	}

@@ -34,7 +34,7 @@ func (k *Keys) Derive(d *Derivation) (int, error) {
 	if err := k.spend(p.rows); err != nil {
 		return 0, err
 	}
-	result, err := d.Recipe.Make(p.sets)
+	result, err := d.Recipe.Make(p.sets, func() {})
 	if err != nil {
 		return 0, err
 	}

@@ -214,3 +214,16 @@ func TestOnlyAClusterBoundsTheChangesOfACommand(t *testing.T) {
 		w.script("EXEC -> EXECABORT Transaction discarded because of: ZREM would take...\nZRANGE k 0 -1 -> [a]")
 	})
 }
+
+func TestALargeStoreTakesTheRightRows(t *testing.T) {
+	w := newSite(t).connect()
+	w.fill("k", 12000)
+	w.script(`
+		ZRANGESTORE part k (1023 11000 BYSCORE LIMIT 1 7000 -> 7000
+		ZRANGE part 0 0 -> [m1025]
+		ZRANGE part -1 -1 -> [m8024]
+		ZINTERSTORE both 2 k part -> 7000
+		ZCOUNT both 2050 16048 -> 7000
+		ZUNIONSTORE all 3 k none part -> 12000
+		ZMSCORE all m0 m1025 m11999 -> [0 2050 11999]`)
+}

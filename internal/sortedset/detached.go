@@ -9,30 +9,73 @@ import (
 	"github.com/laurel/laurel/internal/store"
 )
 
-// Detached returns a Set over a copy of a table's rows, which answers queries but finds no single member.
-func Detached(b catalog.Board, rows []byte) *Set {
-	t := flat{Sorted: store.Empty, rows: rows, starts: []int{0}}
-	for r := range row.All(rows) {
-		t.starts = append(t.starts, t.starts[len(t.starts)-1]+len(r))
+// Copy gathers a table's rows, which arrive in rank order. It keeps them in
+// runs, because growing one large array would hold up other goroutines.
+type Copy struct {
+	runs [][]byte
+	// ends has the number of rows up to the end of each run.
+	ends []int
+}
+
+// Add appends rows that lie end to end.
+func (c *Copy) Add(run []byte) {
+	end := c.Len()
+	for range row.All(run) {
+		end++
 	}
-	s := &Set{table: store.Ranked{Sorted: t}}
+	if len(run) > 0 {
+		c.runs, c.ends = append(c.runs, bytes.Clone(run)), append(c.ends, end)
+	}
+}
+
+// Len returns the number of rows.
+func (c *Copy) Len() int { return c.start(len(c.runs)) }
+
+func (c *Copy) start(run int) int {
+	if run == 0 {
+		return 0
+	}
+	return c.ends[run-1]
+}
+
+// Detached returns a Set over c, which answers queries but finds no single member.
+func (c *Copy) Detached(b catalog.Board) *Set {
+	s := &Set{table: store.Ranked{Sorted: detached{store.Empty, c}}}
 	s.Writer.Board = b
 	return s
 }
 
-// flat is rows in rank order, with where each starts and where the last ends.
-type flat struct {
+type detached struct {
 	store.Sorted
-	rows   []byte
-	starts []int
+	rows *Copy
 }
 
-func (t flat) Len() int { return len(t.starts) - 1 }
+func (t detached) Len() int { return t.rows.Len() }
 
-func (t flat) Before(key []byte) int {
-	return sort.Search(t.Len(), func(i int) bool { return bytes.Compare(row.First(t.rows[t.starts[i]:]).Key(), key) >= 0 })
+func (t detached) Before(key []byte) int {
+	runs := t.rows.runs
+	run := sort.Search(len(runs), func(i int) bool { return bytes.Compare(row.First(runs[i]).Key(), key) >= 0 }) - 1
+	if run < 0 {
+		return 0
+	}
+	before := t.rows.start(run)
+	for r := range row.All(runs[run]) {
+		if bytes.Compare(r.Key(), key) < 0 {
+			before++
+		}
+	}
+	return before
 }
 
-func (t flat) AppendRows(dst []byte, from, to int) []byte {
-	return append(dst, t.rows[t.starts[from]:t.starts[to]]...)
+func (t detached) AppendRows(dst []byte, from, to int) []byte {
+	for run := sort.SearchInts(t.rows.ends, from+1); t.rows.start(run) < to; run++ {
+		position := t.rows.start(run)
+		for r := range row.All(t.rows.runs[run]) {
+			if from <= position && position < to {
+				dst = append(dst, r...)
+			}
+			position++
+		}
+	}
+	return dst
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/row"
+	"github.com/laurel/laurel/internal/store"
 )
 
 // Aggregate says how the scores of a member in several sets make one.
@@ -50,6 +51,18 @@ func (r *Result) add(id []byte, score float64) {
 	r.ends, r.scores = append(r.ends, len(r.ids)), append(r.scores, score)
 }
 
+// reserve makes room ahead, since the copying that grows a large array cannot be preempted.
+func (r *Result) reserve(members, idBytes int) {
+	r.ids, r.ends, r.scores = withRoom(r.ids, idBytes), withRoom(r.ends, members), withRoom(r.scores, members)
+}
+
+func withRoom[T any](s []T, size int) []T {
+	if cap(s) >= size {
+		return s
+	}
+	return append(make([]T, 0, size), s...)
+}
+
 // Fill writes the members from <= i < to of r into a sorted set.
 func (s *Set) Fill(r *Result, from, to int) error {
 	u := board.Update{Given: 1, At: board.NoTime}
@@ -62,8 +75,8 @@ func (s *Set) Fill(r *Result, from, to int) error {
 	return nil
 }
 
-// Make follows the recipe.
-func (recipe *Recipe) Make(sources []*Set) (*Result, error) {
+// Make follows the recipe, and calls pause after every few thousand rows.
+func (recipe *Recipe) Make(sources []*Set, pause func()) (*Result, error) {
 	// Redis takes the smallest set first, and a sum of floats depends on its order.
 	order := make([]int, len(sources))
 	for i := range order {
@@ -71,7 +84,7 @@ func (recipe *Recipe) Make(sources []*Set) (*Result, error) {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return sources[a].Len() - sources[b].Len() })
 
-	m := merger{Recipe: recipe, places: make(map[string]int), rounds: len(sources)}
+	m := merger{Recipe: recipe, places: make(map[string]int), rounds: len(sources), pause: pause}
 	for _, i := range order {
 		weight := 1.0
 		if recipe.Weights != nil {
@@ -85,9 +98,13 @@ func (recipe *Recipe) Make(sources []*Set) (*Result, error) {
 		return &m.Result, nil
 	}
 	var common Result
+	common.reserve(m.Len(), len(m.ids))
 	for i, seen := range m.seen {
 		if seen == len(sources) {
 			common.add(m.id(i), m.scores[i])
+		}
+		if i%mergeRows == 0 {
+			pause()
 		}
 	}
 	return &common, nil
@@ -99,33 +116,50 @@ type merger struct {
 	Result
 	round, rounds int
 	places        map[string]int
+	pause         func()
 	// seen counts the sources that hold each member.
 	seen []int
 }
 
+// mergeRows is how many rows are taken from a source at once.
+const mergeRows = 5_000
+
+// admits reports whether this round's source can bring new members.
+func (m *merger) admits() bool { return !m.Intersect || m.round == 1 }
+
 func (m *merger) take(source *Set, weight float64) error {
-	rows, err := source.Range(&m.Query)
-	if err != nil {
-		return err
-	}
+	from, to, err := source.locate(&m.Query)
 	m.round++
+	for at, page := from, &source.page; err == nil && at < to; at += mergeRows {
+		source.table.Read(store.Span{Offset: at, Limit: min(mergeRows, to-at)}, store.EarlierRows, page)
+		if at == from && page.Count > 0 && m.admits() {
+			m.reserve(to-from, len(page.Rows)/page.Count*(to-from))
+			m.seen = withRoom(m.seen, to-from)
+		}
+		err = m.merge(source, page.Rows, weight)
+		m.pause()
+	}
+	return err
+}
+
+func (m *merger) merge(source *Set, rows []byte, weight float64) (err error) {
 	var id []byte
-	for r := range row.All(rows.Bytes) {
+	for r := range row.All(rows) {
 		id = row.AppendID(id[:0], r.Member())
 		score := weight
 		if m.Aggregate != Tally {
-			if score, err = source.float(rows.Rules.FirstValue(r)); err != nil {
+			if score, err = source.float(source.Rules().FirstValue(r)); err != nil {
 				return err
 			}
 			score = float64(score * weight) // the conversion forbids a fused multiply-add
 		}
-		if !m.Intersect || m.round == 1 {
+		if m.admits() {
 			score = orZero(score)
 		}
 		if i, known := m.places[string(id)]; known {
 			m.scores[i] = m.Aggregate.of(m.scores[i], score)
 			m.seen[i]++
-		} else if !m.Intersect || m.round == 1 {
+		} else if m.admits() {
 			if m.round < m.rounds {
 				m.places[string(id)] = m.Len()
 			}
