@@ -22,10 +22,11 @@ type Batch struct {
 	recent *table
 	spare  []*table
 
-	pairs  []store.Pair
-	byKey  map[string]int
-	undo   []undoStep
-	commit Commit
+	pairs   []store.Pair
+	byKey   map[string]int
+	written [256]bool // by Space
+	undo    []undoStep
+	commit  Commit
 }
 
 // undoStep takes back one write of the running transaction. Row writes are too
@@ -49,6 +50,7 @@ func (b *Batch) Reset(base Base, stamp int64) {
 	b.base, b.recent = base, nil
 	b.tables, b.byID = truncated(b.tables), emptied(b.byID)
 	b.pairs, b.byKey = truncated(b.pairs), emptied(b.byKey)
+	clear(b.written[:])
 	b.commit = Commit{Tables: truncated(b.commit.Tables), Stamp: stamp}
 	b.arena.reset()
 }

@@ -15,8 +15,12 @@ func (b *Batch) Get(key store.Key) []byte {
 	return b.base.Get(key)
 }
 
-// Scan implements store.Reader. It takes time in proportion to the batch's keyed writes.
+// Scan implements store.Reader. In a space that the batch has written to, it
+// takes time in proportion to all of the batch's keyed writes.
 func (b *Batch) Scan(from, to store.Key, limit int) []store.Pair {
+	if !b.written[from.Space()] {
+		return b.base.Scan(from, to, min(limit, store.MaxSpan))
+	}
 	var found []store.Pair
 	deleted := 0
 	for _, p := range b.pairs {
@@ -55,7 +59,7 @@ func (b *Batch) setPair(key store.Key, value []byte) {
 		b.onRollback(func() { b.pairs[i].Value = before })
 		return
 	}
-	key = b.arena.copy(key)
+	key, b.written[key.Space()] = b.arena.copy(key), true
 	b.byKey[mapKey(key)] = len(b.pairs)
 	b.pairs = append(b.pairs, store.Pair{Key: key, Value: value})
 	b.onRollback(b.removeLastPair)
