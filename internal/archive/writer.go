@@ -3,7 +3,9 @@ package archive
 import (
 	"bytes"
 	"encoding/binary"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
@@ -26,9 +28,12 @@ type Writer struct {
 	// The current table.
 	partition string
 	levels    []level
-	members   []uint64
+	rows      int
 	scores    int
 	lastScore []byte
+	// members holds the words of the index by their top byte, since one
+	// sort of them all would keep a core from requests for a long time.
+	members [256][]uint64
 }
 
 // level is the block being filled at one level, after those already written.
@@ -44,14 +49,16 @@ func NewWriter(id ID, flush func([]store.Pair) error) *Writer { return &Writer{i
 func (w *Writer) Add(partition string, rows []byte) error {
 	if partition != w.partition {
 		w.endTable()
-		w.partition = string([]byte(partition))
+		w.partition = strings.Clone(partition)
 	}
 	for r := range row.All(rows) {
 		if !bytes.Equal(r.Score(), w.lastScore) {
 			w.scores++
 			w.lastScore = append(w.lastScore[:0], r.Score()...)
 		}
-		w.members = append(w.members, uint64(w.id.hash(r.Member()))<<32|uint64(len(w.members)))
+		word := uint64(w.id.hash(r.Member()))<<32 | uint64(w.rows)
+		w.members[word>>56] = append(w.members[word>>56], word)
+		w.rows++
 		w.push(0, r)
 	}
 	return w.err
@@ -82,7 +89,7 @@ func (w *Writer) endBlock(depth int) {
 }
 
 func (w *Writer) endTable() {
-	rows := len(w.members)
+	rows := w.rows
 	if rows == 0 {
 		return
 	}
@@ -95,19 +102,29 @@ func (w *Writer) endTable() {
 	}
 	w.emit(part{kind: headKind}, binary.LittleEndian.AppendUint32(nil, uint32(rows)), w.levels[top].block)
 	w.total += rows
-	w.levels, w.members, w.scores, w.lastScore = w.levels[:0], w.members[:0], 0, w.lastScore[:0]
+	w.levels, w.rows, w.scores, w.lastScore = w.levels[:0], 0, 0, w.lastScore[:0]
+	for i := range w.members {
+		w.members[i] = w.members[i][:0]
+	}
 }
 
 func (w *Writer) writeIndex() {
-	slices.Sort(w.members)
-	rest, rows := w.members, len(w.members)
 	var bucket []byte
-	for index := range bucketOf(1<<32-1, rows) + 1 {
-		for bucket = bucket[:0]; len(rest) > 0 && bucketOf(uint32(rest[0]>>32), rows) == index; rest = rest[1:] {
-			bucket = binary.LittleEndian.AppendUint64(bucket, rest[0])
+	index := 0
+	// A bucket that no member falls into is written too, so that a missing one is known for a fault.
+	advance := func(to int) {
+		for ; index < to; index, bucket = index+1, bucket[:0] {
+			w.emit(part{kind: bucketKind, index: index}, nil, bucket)
 		}
-		w.emit(part{kind: bucketKind, index: index}, nil, bucket)
 	}
+	for _, words := range &w.members {
+		slices.Sort(words)
+		for _, word := range words {
+			advance(bucketOf(uint32(word>>32), w.rows))
+			bucket = binary.LittleEndian.AppendUint64(bucket, word)
+		}
+	}
+	advance(bucketOf(math.MaxUint32, w.rows) + 1)
 }
 
 func (w *Writer) emit(p part, header, payload []byte) {

@@ -59,7 +59,12 @@ func (t Task) onBoard(r store.Reader, use func(*Board) error) error {
 
 // NewArchive returns a writer that stores an archive under the job's lease.
 func (t Task) NewArchive(ctx context.Context, id archive.ID) *archive.Writer {
+	begun := false
 	return archive.NewWriter(id, func(pairs []store.Pair) error {
+		if begun {
+			t.Rest()
+		}
+		begun = true
 		return t.Update(ctx, func(tx store.Tx, _ *Board) error {
 			for _, p := range pairs {
 				tx.Put(p.Key, p.Value)

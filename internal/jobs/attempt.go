@@ -43,6 +43,11 @@ func (a *Attempt) Update(ctx context.Context, write func(store.Tx) error) error 
 	})
 }
 
+// Rest is called between the chunks of a long job. Without it the job, and the
+// store's and the collector's work behind it, take every core of a small machine,
+// and requests wait tens of milliseconds for the scheduler.
+func (a *Attempt) Rest() { time.Sleep(2 * time.Millisecond) }
+
 // Finish removes the job as part of a transaction of Update.
 func (a *Attempt) Finish(tx store.Tx) { Cancel(tx, a.ID) }
 

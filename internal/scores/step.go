@@ -53,7 +53,7 @@ func StartRolling(tx store.Tx, b *catalog.Board, now int64) {
 
 // step makes one step. Then the job is queued anew, so that a board whose steps never end lets others have their turn.
 func step(ctx context.Context, task catalog.Task, saved *stepping) error {
-	for done := false; !done; {
+	for done := false; ; task.Rest() {
 		var next progress
 		now := task.Now()
 		err := task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
@@ -76,12 +76,11 @@ func step(ctx context.Context, task catalog.Task, saved *stepping) error {
 			}
 			return nil
 		})
-		if err != nil {
+		if err != nil || done {
 			return err
 		}
 		saved.progress = next
 	}
-	return nil
 }
 
 // beginStep makes a small step, or starts a large one and reports that it is not done.

@@ -193,6 +193,9 @@ func (s *settling) pay(ctx context.Context) error {
 				return nil
 			})
 		}
+		if !s.saved.Paid.Done {
+			s.task.Rest()
+		}
 	}
 	return err
 }
