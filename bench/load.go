@@ -49,6 +49,8 @@ func (r *result) p99() time.Duration {
 	return r.latencies[len(r.latencies)*99/100]
 }
 
+func (r *result) worst() time.Duration { return slices.Max(r.latencies) }
+
 // replyTimeout turns a server that hangs into an error.
 const replyTimeout = 2 * time.Minute
 

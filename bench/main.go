@@ -39,6 +39,7 @@ var suites = []suite{
 	{"ids", "batched submits with request ids, with many ids stored", []int{million}, idsSuite},
 	{"import", "laurel import of a CSV file", []int{million}, importSuite},
 	{"restart", "a start after a clean stop and after kill -9", []int{million}, restartSuite},
+	{"time", "snapshots, closings, archives, movement and window steps, on both stores", []int{million}, timeSuite},
 	{"cluster", "a node on Redis and SQL, beside the textbook service", []int{million}, clusterSuite},
 	{"cold", "ranks below the hot tier of a cluster, and their cost to writes", []int{million, 10 * million}, coldSuite},
 }
