@@ -39,7 +39,7 @@ func (t *indexed) put(r row.Row) {
 	var way path
 	p.set(r.Key())
 	t.tree.seek(&way, &p)
-	keep(passed + way.leaf.touch())
+	keep(passed)
 	t.putAt(r, h, &way, &p, nil)
 }
 
@@ -87,7 +87,6 @@ func (t *indexed) unlink(way *path, r ref) {
 	var p probe
 	p.set(t.tree.rows.key(r))
 	t.tree.seek(way, &p)
-	keep(way.leaf.touch())
 	t.tree.remove(way, r)
 }
 

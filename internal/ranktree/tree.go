@@ -59,6 +59,7 @@ func (t *tree) descend(p *probe) (leaf *node, before int) {
 	for b := s.branch; b != nil; b = s.branch {
 		i := b.route(&t.rows.memory, p)
 		s = b.children[i]
+		keep(s.touch()) // all its lines at once, and ahead of the sum
 		before += b.rowsBefore(i)
 	}
 	return s.node, before
@@ -88,6 +89,7 @@ func (t *tree) seek(way *path, p *probe) {
 		i := s.branch.route(&t.rows.memory, p)
 		way.steps[way.height] = s.branch.stepTo(i)
 		s = t.own(&s.branch.children[i])
+		keep(s.touch())
 	}
 	way.leaf = s
 }
