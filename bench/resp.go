@@ -137,11 +137,11 @@ func (r *race) report() error {
 	}
 	printHeading(fmt.Sprintf("Redis port: %s members; `redis-benchmark -c %d` on one core, the server on another; calls a second and server CPU a call",
 		count(r.members), respConns), columns...)
-	if err := r.reportMemory(); err != nil {
+	if err := r.reportMemory("after loading"); err != nil {
 		return err
 	}
 	makeDurable := sync.OnceValue(func() error { return each(r.all[r.laurels:], (*contender).makeDurable) })
-	return each(drills(r.members), func(d drill) error {
+	err := each(drills(r.members), func(d drill) error {
 		if !r.only.MatchString(d.name) {
 			return nil
 		}
@@ -152,14 +152,18 @@ func (r *race) report() error {
 		}
 		return r.reportDrill(d)
 	})
+	if err != nil {
+		return err
+	}
+	return r.reportMemory("after the calls above")
 }
 
-func (r *race) reportMemory() error {
+func (r *race) reportMemory(when string) error {
 	const target = 0.7
 	if err := r.settle(); err != nil {
 		return err
 	}
-	cells := []string{"Resident bytes a member"}
+	cells := []string{"Resident bytes a member, " + when}
 	var sizes []float64
 	for _, c := range r.all {
 		m, err := memoryOf(c.process)

@@ -154,7 +154,10 @@ func TestTwoNodes(t *testing.T) {
 		b.wantTop(t, "adopted", "1 bob 7, 2 cy 5, 3 ann 5")
 	})
 
-	a.run("", "check", "--repair")
+	do(t, redis, "FLUSHALL")
+	if report := a.run("", "check", "--repair"); !strings.Contains(report, `board "large"`) {
+		t.Errorf("the repair does not name the board: %s", report)
+	}
 	b.run("", "check")
 }
 

@@ -115,16 +115,31 @@ const (
 
 // ParseDefinition reads a definition from JSON, refusing unknown keys.
 func ParseDefinition(text []byte) (Definition, error) {
-	var def Definition
+	var parsed struct {
+		Definition
+		ID looseID `json:"id"`
+	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&def); err != nil {
+	if err := decoder.Decode(&parsed); err != nil {
 		return Definition{}, explain(err)
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return Definition{}, invalid("the definition is followed by more text: send one JSON object")
 	}
-	return def, checkKeyCase(text)
+	parsed.Definition.ID = string(parsed.ID)
+	return parsed.Definition, checkKeyCase(text)
+}
+
+// looseID takes a JSON integer as its digits.
+type looseID string
+
+func (id *looseID) UnmarshalJSON(text []byte) error {
+	if digits, rest := cutDigits(bytes.TrimPrefix(text, []byte("-"))); len(digits) > 0 && len(rest) == 0 {
+		*id = looseID(text)
+		return nil
+	}
+	return json.Unmarshal(text, (*string)(id))
 }
 
 // checkKeyCase refuses the capitals that encoding/json lets through, with which a key could be given twice.
@@ -159,7 +174,7 @@ func explain(err error) error {
 		if mismatch.Field == "" {
 			return invalid("the definition must be a JSON object")
 		}
-		return invalid("%s must be %s, not %s", mismatch.Field, describe(mismatch.Type), mismatch.Value)
+		return invalid("%s must be %s, not %s", strings.TrimPrefix(mismatch.Field, "Definition."), describe(mismatch.Type), mismatch.Value)
 	}
 	return invalid("the definition is not valid JSON: %v", err)
 }

@@ -83,14 +83,6 @@ func (s *Service) now() int64 { return s.clock().UnixNano() }
 // Ready returns nil when the service takes writes and every answer is exact.
 func (s *Service) Ready(ctx context.Context) error { return s.store.Ready(ctx) }
 
-// Check verifies the store, and with repair mends what can be rebuilt.
-func (s *Service) Check(ctx context.Context, c Caller, repair bool) (store.Report, error) {
-	if err := c.requireKey(); err != nil {
-		return store.Report{}, err
-	}
-	return s.store.Check(ctx, repair)
-}
-
 // Housekeep does timed work and reclaims what has expired, until ctx ends. Any number of nodes may run it.
 func (s *Service) Housekeep(ctx context.Context) {
 	var chores sync.WaitGroup

@@ -1,6 +1,10 @@
 package store
 
-import "github.com/laurel/laurel/internal/row"
+import (
+	"fmt"
+
+	"github.com/laurel/laurel/internal/row"
+)
 
 // TableID names a ranked table.
 type TableID struct {
@@ -10,6 +14,21 @@ type TableID struct {
 	Period    string
 	Partition string
 }
+
+// String names the table in a message. It starts with BoardLabel.
+func (id TableID) String() string {
+	name := BoardLabel(id.Board)
+	if id.Period != "" {
+		name += fmt.Sprintf(", period %q", id.Period)
+	}
+	if id.Partition != "" {
+		name += fmt.Sprintf(", partition %q", id.Partition)
+	}
+	return name
+}
+
+// BoardLabel is what a store, which knows no ids, calls a board in a message.
+func BoardLabel(incarnation uint64) string { return fmt.Sprintf("board incarnation %d", incarnation) }
 
 // AllPartitions, as the Partition of a table given to Store.Snapshot, stands for
 // every table of that board and period. Such a table must be the only one given.

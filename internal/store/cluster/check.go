@@ -40,7 +40,7 @@ func (s *Store) Check(ctx context.Context, repair bool) (report store.Report, er
 		if report.Rows += c.rows; c.table.ID != 0 {
 			report.Tables++
 		}
-		switch fault := describe(listed.Name) + ": " + c.fault; {
+		switch fault := listed.Name.String() + ": " + c.fault; {
 		case c.fault == "":
 		case repair:
 			report.Repaired = append(report.Repaired, fault)
@@ -49,10 +49,6 @@ func (s *Store) Check(ctx context.Context, repair bool) (report store.Report, er
 		}
 	}
 	return report, s.unavailable("The check", err)
-}
-
-func describe(name store.TableID) string {
-	return fmt.Sprintf("board incarnation %d, period %q, partition %q", name.Board, name.Period, name.Partition)
 }
 
 // checker checks one table.

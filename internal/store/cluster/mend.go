@@ -230,7 +230,7 @@ func (s *Store) rebuild(ctx context.Context, m *mending, table *record.Table, de
 		return session.IndexedRows(table, visit)
 	})
 	if large && err == nil {
-		s.log.Info("built an index in Redis", "table", describe(table.Name), "rows", table.Indexed, "took", time.Since(start))
+		s.log.Info("built an index in Redis", "table", table.Name.String(), "rows", table.Indexed, "took", time.Since(start))
 	}
 	return true, err
 }

@@ -53,7 +53,7 @@ func (s *Store) checkTables(slot int, report *store.Report) (next int, more bool
 		report.Tables++
 		report.Rows += t.tree.Len()
 		if err := t.tree.Check(); err != nil {
-			report.Faults = append(report.Faults, fmt.Sprintf("%s: %v: restart Laurel to load it from disk again", describe(t.id), err))
+			report.Faults = append(report.Faults, fmt.Sprintf("%s: %v: restart Laurel to load it from disk again", t.id, err))
 		}
 	}
 	return slot, slot < len(s.tables.slots)

@@ -229,7 +229,7 @@ func (ts *tableSet) load(r *frozen.Reader) error {
 		}
 		for r := range row.All(b.Rows) {
 			if err := builder.Add(r); err != nil {
-				return fmt.Errorf("%s: %w", describe(ref.TableID), err)
+				return fmt.Errorf("%s: %w", ref.TableID, err)
 			}
 		}
 		return nil
@@ -238,8 +238,4 @@ func (ts *tableSet) load(r *frozen.Reader) error {
 		finish()
 	}
 	return err
-}
-
-func describe(id store.TableID) string {
-	return fmt.Sprintf("the table of board incarnation %d, period %q, partition %q", id.Board, id.Period, id.Partition)
 }

@@ -109,7 +109,7 @@ func (s *Store) compactNext(ctx context.Context) bool {
 		}
 	}
 	if ctx.Err() == nil {
-		s.opts.Logger.Error("cannot compact "+describe(t.id), "error", err)
+		s.opts.Logger.Error("cannot compact a table", "table", t.id.String(), "error", err)
 	}
 	s.writer.Lock()
 	defer s.writer.Unlock()
