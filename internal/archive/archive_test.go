@@ -68,7 +68,7 @@ func TestAnArchiveAnswersAsTheLiveTableDid(t *testing.T) {
 					var page store.Page
 					table.Read(span, by, &page)
 					r, ahead := table.Find(member, by)
-					return fmt.Sprint(table.Len(), r, ahead, table.Before(score), table.ScoresBefore(score), page)
+					return fmt.Sprint(table.Len(), string(r), ahead, table.Before(score), table.ScoresBefore(score), page)
 				}
 				var got string
 				err := st.View(t.Context(), func(r store.Reader) error {

@@ -14,7 +14,7 @@ var errBoardGone = errors.New("the board has been deleted")
 // Task is an attempt at a job that works for one board, and ends quietly if that is deleted.
 type Task struct {
 	*jobs.Attempt
-	Owner
+	owner Owner
 }
 
 // Handler returns the handler of a kind of job whose payload, a P, embeds an Owner.
@@ -46,11 +46,11 @@ func (t Task) Update(ctx context.Context, write func(store.Tx, *Board) error) er
 }
 
 func (t Task) onBoard(r store.Reader, use func(*Board) error) error {
-	b, err := Lookup(r, t.Owner.ID)
+	b, err := Lookup(r, t.owner.ID)
 	if err != nil {
 		return err
 	}
-	if b.Rules == nil || b.Incarnation != t.Incarnation {
+	if b.Rules == nil || b.Incarnation != t.owner.Incarnation {
 		return errBoardGone
 	}
 	b.Enter(r, t.Now())

@@ -2,7 +2,6 @@ package seasons
 
 import (
 	"context"
-	"slices"
 
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/jobs"
@@ -18,28 +17,37 @@ var Expirer = catalog.Handler(1, expire)
 
 const forgetsAtOnce = 100
 
+// expiry is the job's payload.
+type expiry struct {
+	catalog.Owner
+	// Before, if it is set, is the start of a period that is beyond retention. The job goes on from there.
+	Before *int64 `json:"before,omitempty"`
+}
+
 func expireLater(tx store.Tx, b *catalog.Board, now int64) {
 	if b.PeriodsKept > 0 {
-		jobs.Put(tx, b.JobID(ExpireJob), b.ID, now, b.Owner())
+		jobs.Put(tx, b.JobID(ExpireJob), b.ID, now, expiry{Owner: b.Owner()})
 	}
 }
 
 // expire passes over a period that is still being settled; the end of that queues this job again.
-func expire(ctx context.Context, task catalog.Task, owner *catalog.Owner) error {
+func expire(ctx context.Context, task catalog.Task, saved *expiry) error {
 	return task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
-		task.Finish(tx)
-		if b.PeriodsKept == 0 {
+		if task.Finish(tx); b.PeriodsKept == 0 {
 			return nil
 		}
-		old := slices.DeleteFunc(b.SealedPeriods(tx, schedule.Never, b.PeriodsKept, forgetsAtOnce), func(p schedule.Period) bool {
-			return jobs.Exists(tx, b.JobID(SettleJob, p.ID, ""))
-		})
-		for _, p := range old {
-			in := b.In(p)
-			in.ForgetPeriod(tx)
+		before, kept := int64(schedule.Never), b.PeriodsKept
+		if saved.Before != nil {
+			before, kept = *saved.Before, 0
 		}
-		if len(old) > 0 {
-			task.Again(tx, task.Now(), owner)
+		old := b.SealedPeriods(tx, before, kept, forgetsAtOnce)
+		for _, p := range old {
+			if in := b.In(p); !jobs.Exists(tx, b.JobID(SettleJob, p.ID, "")) {
+				in.ForgetPeriod(tx)
+			}
+		}
+		if len(old) == forgetsAtOnce {
+			task.Again(tx, task.Now(), expiry{saved.Owner, &old[len(old)-1].Start})
 		}
 		return nil
 	})

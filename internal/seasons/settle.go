@@ -79,7 +79,7 @@ func (s *settling) followPartitions(ctx context.Context) error {
 	for s.saved.Partition == "" {
 		var earlier *jobs.Job
 		err := s.task.Store().View(ctx, func(r store.Reader) error {
-			earlier = jobs.FirstBelow(r, s.task.Job.ID)
+			earlier = jobs.FirstBelow(r, s.task.ID)
 			return nil
 		})
 		if err != nil || earlier == nil {

@@ -100,7 +100,7 @@ func TestTwoNodesRaceToClose(t *testing.T) {
 
 // A node stalls after each commit in turn, for so long that another takes over, and then wakes.
 func TestANodeThatWasGivenUpDoesNoHarm(t *testing.T) {
-	onEachStore(t, func(t *testing.T, s *site) {
+	onEachStore(t, func(_ *testing.T, s *site) {
 		other := s.anotherNode()
 		s.define("cup", cup)
 		period := 0

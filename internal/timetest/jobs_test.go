@@ -113,8 +113,8 @@ func TestAJobThatPanicsIsTriedAtDoublingWaits(t *testing.T) {
 			panic("broken")
 		}})
 		s.queue("test:1", time.Second)
-		for i, seconds := range []time.Duration{1, 1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300} {
-			for more, pause := range []time.Duration{seconds*time.Second - 1, 1} {
+		for i, seconds := range []int{1, 1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300} {
+			for more, pause := range []time.Duration{time.Duration(seconds)*time.Second - 1, 1} {
 				s.skip(pause)
 				check(runner.RunDue(s.ctx))
 				equal(t, "attempts", []int{attempts}, []int{i + more})

@@ -39,9 +39,10 @@ func TestTwentyWeeksHoldNoMoreThanThree(t *testing.T) {
 		for week := 1; week <= 20; week++ {
 			s.submit("weekly", players...)
 			equal(t, "the live table", s.top(at), players)
-			if week == 1 {
+			switch week {
+			case 1:
 				oneWeek = live()
-			} else if week == 3 || week == 20 {
+			case 3, 20:
 				eventually(t, func() string {
 					if now := live(); now != oneWeek {
 						return fmt.Sprintf("week %d: %s; week 1: %s", week, now, oneWeek)
@@ -132,6 +133,10 @@ func TestADowntimeOfManyPeriodsTakesFewCommits(t *testing.T) {
 			}
 		}
 		equal(t, "periods and rewards", []int{len(periods), len(s.rewardsOf("m0"))}, []int{missed, 1})
+
+		s.define("b", `{"period": {"length": "1s", "grace": "0s", "retain": 3}}`)
+		s.wait(0)
+		equal(t, "retained periods", []int{s.inventory().keys[store.SealedPeriods]}, []int{3})
 	})
 }
 
