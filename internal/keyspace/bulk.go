@@ -145,7 +145,8 @@ func (j *build) run(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	result, err := j.Recipe.Make(sources, pacer())
+	pause := pacer()
+	result, err := j.Recipe.Make(sources, pause)
 	if err != nil {
 		return 0, err
 	}
@@ -159,6 +160,7 @@ func (j *build) run(ctx context.Context) (int, error) {
 		if err != nil {
 			return 0, err
 		}
+		pause()
 	}
 	return result.Len(), j.step(ctx, func(tx store.Tx, target *catalog.Board) error {
 		target.Delete(tx)
