@@ -105,12 +105,14 @@ func New(tx store.Tx, id string, rules *board.Rules, now int64) Board {
 
 // Save stores b under its id, unless that or its redis_key belongs to another board.
 func (b *Board) Save(tx store.Tx) error {
-	text, err := b.Stored()
+	stored, err := Lookup(tx, b.ID)
 	if err != nil {
 		return err
 	}
-	stored, err := Lookup(tx, b.ID)
-	if err != nil {
+	var text []byte
+	if b.Rules == stored.Rules { // as with every EXPIRE
+		text = tx.Get(key(b.ID))[recordHeaderLen:]
+	} else if text, err = b.Stored(); err != nil {
 		return err
 	}
 	if err := b.claimNames(tx, &stored); err != nil {
