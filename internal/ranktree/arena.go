@@ -26,6 +26,8 @@ type memory struct {
 	chunks [][]byte
 	// reach is an offset that lies within every row, and at most a cache line from its start.
 	reach int
+	// forked is set on a copy that is read while the arena is written, so no read may pass the end of a row.
+	forked bool
 }
 
 // from returns the bytes from r to the end of its chunk.

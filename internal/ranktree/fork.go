@@ -19,7 +19,9 @@ func (t *Table) Fork() *Fork {
 	source := &t.large.tree
 	source.epoch.Add(1)
 	source.forks.Add(1)
-	return &Fork{size: t.Len(), source: source, root: source.root, rows: source.rows.memory}
+	rows := source.rows.memory
+	rows.forked = true
+	return &Fork{size: t.Len(), source: source, root: source.root, rows: rows}
 }
 
 // Len returns the number of rows.

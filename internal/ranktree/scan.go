@@ -49,7 +49,7 @@ func (m *memory) appendAll(dst []byte, refs []ref) []byte {
 	for _, r := range refs {
 		src := chunks[r/chunkUnits][r%chunkUnits*unitBytes:]
 		size, end := row.Size(src), len(dst)
-		if size > blockBytes || len(src) < blockBytes || cap(dst)-end < blockBytes {
+		if size > blockBytes || m.forked || len(src) < blockBytes || cap(dst)-end < blockBytes {
 			dst = append(dst, src[:size]...)
 			continue
 		}
