@@ -35,6 +35,8 @@ type pageForm struct {
 	rules *board.Rules
 	shown layout
 	resp3 bool
+	// count need not fit the rows in a run that the store throws away.
+	count int
 }
 
 func appendHeader(dst []byte, kind byte, n int64) []byte {
@@ -148,7 +150,7 @@ const (
 
 func (r *replies) rows(rows sortedset.Rows, shown layout) {
 	const keptRowBytes = 8 << 10
-	form, p := pageForm{rows.Rules, shown, r.resp3}, &r.latest
+	form, p := pageForm{rows.Rules, shown, r.resp3, rows.Count}, &r.latest
 	if len(p.reply) > 0 && form == p.form && bytes.Equal(rows.Bytes, p.rows) {
 		r.buf = append(r.buf, p.reply...)
 		return
