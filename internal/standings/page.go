@@ -79,7 +79,7 @@ func follow(cursor []byte, span *store.Span) error {
 	usable := err == nil && len(key) > 0 && len(key) <= row.MaxKeyLen
 	switch {
 	case usable && cursor[0] == cursorForward:
-		span.Anchor, span.At = store.AtKey, append(key, 0)
+		span.Anchor, span.At = store.AtKey, store.Key(key).Next()
 	case usable && cursor[0] == cursorBackward:
 		span.Anchor, span.At, span.Offset = store.AtKey, key, -span.Limit
 	default:

@@ -30,8 +30,8 @@ func (id TableID) String() string {
 // BoardLabel is what a store, which knows no ids, calls a board in a message.
 func BoardLabel(incarnation uint64) string { return fmt.Sprintf("board incarnation %d", incarnation) }
 
-// AllPartitions, as the Partition of a table given to Store.Snapshot, stands for
-// every table of that board and period. Such a table must be the only one given.
+// AllPartitions is a Partition for Store.Snapshot that stands for every table of
+// its board and period. Such a table must be the only one given.
 const AllPartitions = "\x00"
 
 // TableRef is a table's name with hints on how to index it. The hints may
