@@ -15,7 +15,8 @@ type indexed struct {
 	tree    tree
 	members index
 	// retired holds rows that have left the table, but that a fork may still read.
-	retired []ref
+	retired   []ref
+	favourite favourite
 
 	scores      atomic.Pointer[scoreSet] // nil until they are asked for
 	countScores sync.Once
@@ -45,6 +46,7 @@ func (t *indexed) put(r row.Row) {
 
 // putAt is put given the way to r's key, and perhaps one that once led to the old row.
 func (t *indexed) putAt(r row.Row, h hash, way *path, p *probe, oldWay *path) {
+	t.favourite.forget()
 	rows := &t.tree.rows
 	added := rows.add(r)
 	if scores := t.scores.Load(); scores != nil {
@@ -75,6 +77,7 @@ func (t *indexed) putAt(r row.Row, h hash, way *path, p *probe, oldWay *path) {
 func (t *indexed) delete(member []byte) {
 	h := hashOf(member)
 	if b, slot := t.members.find(&t.tree.rows.memory, h, member); b != nil {
+		t.favourite.forget()
 		old := b.refs[slot]
 		t.members.segment(h).remove(h, b, slot)
 		t.unlink(new(path), old)

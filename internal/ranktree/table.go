@@ -94,7 +94,7 @@ func (t *Table) AppendRows(dst []byte, from, to int) []byte {
 	if t.large == nil {
 		return append(dst, between(t.small.rows, from, to)...)
 	}
-	return t.large.tree.root.appendRows(dst, &t.large.tree.rows.memory, from, to)
+	return t.large.appendRows(dst, from, to)
 }
 
 // Put stores a copy of r in place of its member's row, if there is one. The

@@ -207,3 +207,26 @@ func TestCheckFindsDamage(t *testing.T) {
 		}
 	}
 }
+
+func TestARunThatIsAskedForAgainFollowsWrites(t *testing.T) {
+	table := New()
+	for id := range 2 * cachedRows {
+		table.Put(row.Append(nil, intScore(id), nil, memberID(id), nil))
+	}
+	first := func() row.Row { return bytes.Clone(table.AppendRows(nil, 0, 1)) }
+	for _, write := range []func(){
+		func() { table.Delete(first().Member()) },
+		func() { table.Put(row.Append(nil, first().Score(), nil, first().Member(), []byte("new value"))) },
+	} {
+		for range 3 {
+			table.AppendRows(nil, 0, 100)
+		}
+		if table.large.favourite.kept.Load() == nil {
+			t.Fatal("the run was not kept")
+		}
+		write()
+		if got, want := table.AppendRows(nil, 0, 100), table.AppendRows(table.AppendRows(nil, 0, 99), 99, 100); !bytes.Equal(got, want) {
+			t.Fatal("the run is as it was before the write")
+		}
+	}
+}
