@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"time"
 
 	"github.com/laurel/laurel/internal/limit"
 )
@@ -13,6 +14,13 @@ func (s *service) settledMemory() (memory, error) {
 		return memory{}, err
 	}
 	return memoryOf(s.Process)
+}
+
+// rest gives the servers' allocators time to hand back what a load has left free, unless the run is only a trial.
+func (b *bench) rest() {
+	if b.duration >= time.Second {
+		time.Sleep(20 * time.Second)
+	}
 }
 
 // reportMemory passes on the memory of a loaded server, and of the same after a restart.

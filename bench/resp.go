@@ -163,7 +163,8 @@ func (r *race) reportMemory(when string) error {
 	if err := r.settle(); err != nil {
 		return err
 	}
-	cells := []string{"Resident bytes a member, " + when}
+	r.rest()
+	cells := []string{"Resident bytes a member, at rest " + when}
 	var sizes []float64
 	for _, c := range r.all {
 		m, err := memoryOf(c.process)

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
 const (
@@ -12,6 +13,10 @@ const (
 	leastHeadroomPercent = 8
 	// The runtime applies the percentage to at least this much heap.
 	runtimeHeapFloorBytes = 4 << 20
+
+	// A process is quiet while it allocates less than quietBytes in a quietInterval.
+	quietInterval = 5 * time.Second
+	quietBytes    = 256 << 10
 )
 
 // LimitGarbage keeps this process's garbage small beside its data, unless GOGC
@@ -20,6 +25,23 @@ const (
 func LimitGarbage() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		retune(struct{}{})
+		go releaseWhenQuiet()
+	}
+}
+
+// releaseWhenQuiet returns the garbage of a burst, such as an import, to the
+// system once that is over. A process that allocates nothing would keep it for minutes.
+func releaseWhenQuiet() {
+	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	var lastTick, lastRelease uint64
+	for range time.Tick(quietInterval) {
+		metrics.Read(allocated)
+		total := allocated[0].Value.Uint64()
+		if total-lastTick < quietBytes && total-lastRelease > leastHeadroomBytes {
+			debug.FreeOSMemory()
+			lastRelease = total
+		}
+		lastTick = total
 	}
 }
 
