@@ -68,7 +68,8 @@ func deliver(ctx context.Context, a *jobs.Attempt) error {
 		return err
 	}
 	if hook.URL != "" {
-		if err := hook.send(ctx, strings.TrimPrefix(a.ID, DeliverJob+":"), []byte(m.Body), a.Now()); err != nil {
+		send := func() error { return hook.send(ctx, strings.TrimPrefix(a.ID, DeliverJob+":"), []byte(m.Body), a.Now()) }
+		if err := hanging.guard(hook.URL, send); err != nil {
 			return fmt.Errorf("webhook %q: %w", hook.ID, err)
 		}
 	}
