@@ -14,11 +14,22 @@ import (
 
 // put stores next in place of old, which may be nil.
 func (w *Writer) put(partition string, table store.TableTx, old, next row.Row) {
-	webhook.WillChange(w.Tx, &w.Board, partition, w.Now)
+	w.willChange(partition)
 	if old == nil && (w.Board.Partitioned() || w.Board.Timed) {
 		w.list(partition, table, next.Member())
 	}
 	table.Put(next)
+}
+
+// willChange has a table's leader watched. Just after a large window step,
+// the last leader that anyone was told of is that of the retired table.
+func (w *Writer) willChange(partition string) {
+	if w.Board.Window != nil {
+		if retired := w.Board.State(w.Tx).Window.Retired; retired != nil {
+			w.retire(*retired, partition)
+		}
+	}
+	webhook.WillChange(w.Tx, &w.Board, partition, w.Now)
 }
 
 // list enters a newcomer in the board's indexes.
@@ -43,7 +54,7 @@ func (w *Writer) Remove(partition string, member []byte) bool {
 	if table.Get(member) == nil {
 		return false
 	}
-	webhook.WillChange(w.Tx, &w.Board, partition, w.Now)
+	w.willChange(partition)
 	table.Delete(member)
 	for _, hidden := range w.hiddenTables() {
 		w.Tx.Edit(hidden.Table(partition)).Delete(member)
@@ -132,7 +143,7 @@ func (w *Writer) RemoveRange(partition string, from, to int) {
 	}
 	// Few rows stay and no index lists the others: start afresh.
 	kept := append(read(0, from), read(to, table.Len())...)
-	webhook.WillChange(w.Tx, &w.Board, partition, w.Now)
+	w.willChange(partition)
 	table.Clear()
 	for r := range row.All(kept) {
 		w.put(partition, table, nil, r)

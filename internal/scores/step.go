@@ -128,14 +128,12 @@ func (w *Writer) build(next catalog.WindowTables, cursor []byte) []byte {
 
 // clearRetired clears a chunk of the retired tables, and unlists the partitions that the step has emptied.
 func (w *Writer) clearRetired(tables catalog.WindowTables, after string) progress {
-	retired, partitions := w.Board.Rolled(tables), []string{""}
+	partitions := []string{""}
 	if w.Board.Partitioned() {
 		partitions = w.Board.ListPartitions(w.Tx, after, stepChunk)
 	}
 	for _, partition := range partitions {
-		webhook.WillChange(w.Tx, &retired, partition, w.Now)
-		w.Tx.Edit(retired.Table(partition)).Clear()
-		if w.Tx.Table(w.Board.Table(partition)).Len() == 0 {
+		if w.retire(tables, partition); w.Tx.Table(w.Board.Table(partition)).Len() == 0 {
 			w.emptied(partition)
 		}
 	}
@@ -143,6 +141,15 @@ func (w *Writer) clearRetired(tables catalog.WindowTables, after string) progres
 		return progress{Cleared: partitions[stepChunk-1]}
 	}
 	return progress{Aging: window.Reminders(&w.Board, tables.Since)}
+}
+
+// retire clears a partition's retired table, unless that is done, and has its leader compared with the new table's.
+func (w *Writer) retire(tables catalog.WindowTables, partition string) {
+	retired := w.Board.Rolled(tables)
+	if table := w.Tx.Edit(retired.Table(partition)); table.Len() > 0 {
+		webhook.WillChange(w.Tx, &retired, partition, w.Now)
+		table.Clear()
+	}
 }
 
 // ageChunk ages a chunk of accounts and returns where the next starts, or ends the step and returns nil.

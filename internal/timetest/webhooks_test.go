@@ -16,6 +16,7 @@ import (
 
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/service"
+	"github.com/laurel/laurel/internal/store/teststore"
 	"github.com/laurel/laurel/internal/webhook"
 )
 
@@ -116,6 +117,26 @@ func TestAMessageIsRetriedUnderOneIDUntilItFails(t *testing.T) {
 		equal(t, "events", hook.newEvents(), []string{`period.closed {"board":"b","period":"1","total":0}`})
 		equal(t, "jobs", s.jobKinds(), nil)
 	})
+}
+
+func TestAWriteDoesNotHideTheLeaderOfALargeStep(t *testing.T) {
+	s := newSite(t, teststore.Embedded)
+	s.define("b", `{"operator": "add", "window": {"length": "2h", "step": "1h"}}`)
+	s.submit("b", ladder("", crowd)...)
+	s.wait(time.Hour)
+	s.submit("b", entry{member: "heir", score: 2})
+	hook := s.listen(webhook.LeaderChanged)
+
+	s.store.afterCommit = func() error {
+		if swapped := s.top(service.Address{Board: "b"})[0].member == "heir"; swapped {
+			s.store.afterCommit = nil
+			s.submit("b", entry{member: "late", score: 1})
+		}
+		return nil
+	}
+	s.wait(time.Hour)
+	s.wait(time.Second)
+	equal(t, "events", hook.newEvents(), []string{`leader.changed {"board":"b","member":"heir","score":2,"previous_member":"m0"}`})
 }
 
 func TestARedirectIsNotFollowed(t *testing.T) {
