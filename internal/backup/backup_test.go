@@ -157,6 +157,29 @@ func (act interlude) Read([]byte) (int, error) {
 	return 0, io.EOF
 }
 
+// watched is a store that calls afterCommit after each of its transactions.
+type watched struct {
+	store.Store
+	afterCommit func()
+}
+
+func (w watched) Update(ctx context.Context, write func(store.Tx) error) error {
+	defer w.afterCommit()
+	return w.Store.Update(ctx, write)
+}
+
+func TestJobsOutlastANodeThatRunsDuringTheRestore(t *testing.T) {
+	source, target := newEmbedded(t).fill(manyMembers), newEmbedded(t)
+	// The job is due at once, and would be dropped if it ran without its board.
+	source.define("rolling", `{"operator": "add", "window": {"length": "2h", "step": "1h"}}`)
+	busy := watched{target.store, func() { check(t, target.RunDueJobs(t.Context())) }}
+	_, err := backup.Restore(t.Context(), busy, bytes.NewReader(source.backup()))
+	check(t, err)
+	if jobs, _, err := target.Jobs(t.Context(), target.admin, "", 10); err != nil || len(jobs) != 1 || jobs[0].Failures > 0 {
+		t.Errorf("the copy has the jobs %v, want the window's; error: %v", jobs, err)
+	}
+}
+
 func TestRestoreGivesWayToOtherWriters(t *testing.T) {
 	stream := newEmbedded(t).fill(manyMembers).backup()
 	for want, meddle := range map[error]func(*site){
