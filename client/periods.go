@@ -61,6 +61,7 @@ func (b Board) PeriodAt(ctx context.Context, at time.Time) (Period, error) {
 }
 
 // ClosePeriod freezes, archives and pays a period, and returns when that is done.
+// It closes every partition, whichever one b reads.
 // Closing an id again changes nothing. [Current] and [Previous] could name another
 // period the second time, so such a call is not repeated if it may have been heard.
 func (b Board) ClosePeriod(ctx context.Context, id string) (Period, error) {

@@ -56,6 +56,8 @@ func closeCommand(r *remote) *cobra.Command {
 		switch {
 		case cmd.Flags().Changed("partition") && *partition == "":
 			return errors.New("--partition is empty: name one, or leave the flag out to close the whole period")
+		case len(args) > 1 && period == "":
+			return errors.New("PERIOD is empty: name one, such as current")
 		case *partition != "":
 			closed, err := board.Period(period).ClosePartition(cmd.Context(), *partition)
 			return printResult(cmd, *asJSON, closed, err, fmt.Sprintf(done, "partition", closed.ID, count(closed.Total, "entry", "entries")))

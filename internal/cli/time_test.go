@@ -29,6 +29,7 @@ RANK  MEMBER  SCORE  MOVE
 	sh.says("Rank 2 of 4", "rank", "b", "bob", "--snapshot", "early")
 
 	sh.fails("say what to close", "close", "b")
+	sh.fails("PERIOD is empty", "close", "b", "", "--partition", "p")
 	sh.fails("--partition is empty", "close", "b", "current", "--partition", "")
 	sh.prints("Closed period 1, with 5 entries.\n", "close", "b", "current")
 	sh.says("1       closed", "periods", "b")
