@@ -64,6 +64,7 @@ func (t *baseTable) want(member []byte) bool {
 
 func (t *baseTable) Len() int {
 	if t.table == nil {
+		t.base.spoiled = true // previews share a batch, which opens each table only once
 		return 0
 	}
 	return t.table.Rows

@@ -104,7 +104,7 @@ func (p *pair) increment(s *Store, member string) error {
 }
 
 // compare fails the test on a wrong answer, and returns the error of a refusal.
-func (p *pair) compare(s *Store) error {
+func (p *pair) compare(s store.Store) error {
 	p.Helper()
 	want := slices.SortedFunc(maps.Values(p.model), func(a, b row.Row) int { return bytes.Compare(a.Key(), b.Key()) })
 	for _, limit := range []int{3, len(want)} {

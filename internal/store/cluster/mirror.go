@@ -198,7 +198,11 @@ func (m *mirror) knows(ctx context.Context, mark record.Mark) (bool, error) {
 			return false, err
 		}
 	}
+	return m.remembers(mark), nil
+}
+
+func (m *mirror) remembers(mark record.Mark) bool {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	return m.recent[mark.Seq%recentMarks] == mark, nil
+	return m.recent[mark.Seq%recentMarks] == mark
 }

@@ -101,7 +101,8 @@ func (v *view) confirm() (held bool, err error) {
 		return true, nil
 	}
 	for _, t := range v.tables {
-		if !t.reaches(m.table(t.ref.TableID)) {
+		// Sequence numbers compare only within one history, which a restored database has left.
+		if !t.reaches(m.table(t.ref.TableID)) || !m.remembers(v.assumed) {
 			t.reset()
 			v.recall(t)
 		}

@@ -36,9 +36,10 @@ func (v *view) recall(t *viewTable) {
 }
 
 // adopt gives t its record, and has the table reshaped if the hints have changed.
+// Hints from a run that the mirror has overtaken may be older than the record, and would undo a change.
 func (v *view) adopt(t *viewTable, table *record.Table) {
 	t.table, t.total, t.mark, t.ref.TableID = table, table.Rows, table.Mark, table.Name
-	if !table.Suits(t.ref) {
+	if !table.Suits(t.ref) && v.resident == v.store.mirror.resident.Load() {
 		v.store.reshape(t.ref)
 	}
 }
