@@ -34,6 +34,9 @@ type Error struct {
 	Detail string
 }
 
+// ErrBadCursor refuses the cursor of a list that is paged forwards only.
+var ErrBadCursor = New(Invalid, "cursor is not one that this server gave: pass next as it came")
+
 // New returns a refusal with a formatted detail.
 func New(code Code, format string, args ...any) error {
 	return &Error{Code: code, Detail: fmt.Sprintf(format, args...)}

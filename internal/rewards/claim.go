@@ -59,7 +59,7 @@ func describe(r store.Reader, rest []byte, w *won) (Reward, bool) {
 func List(r store.Reader, player []byte, after string, pageSize int) (rewards []Reward, next string, err error) {
 	from, ok := keyOf(player, after)
 	if !ok && after != "" {
-		return nil, "", problem.New(problem.Invalid, "cursor is not one that this server gave: pass next as it came")
+		return nil, "", problem.ErrBadCursor
 	}
 	pairs := r.Scan(from.Next(), playerKey(player).PrefixEnd(), pageSize+1)
 	for _, pair := range pairs[:min(pageSize, len(pairs))] {

@@ -101,7 +101,7 @@ func (s *Service) Boards(ctx context.Context, c Caller, after string, pageSize i
 
 func checkListing(after string, pageSize int) error {
 	if after != "" && board.CheckID("cursor", after) != nil {
-		return errBadCursor
+		return problem.ErrBadCursor
 	}
 	return checkRange("limit", pageSize, 1, limit.PageRows)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/seasons"
 	"github.com/laurel/laurel/internal/snapshots"
@@ -36,7 +37,7 @@ func (s *Service) Jobs(ctx context.Context, c Caller, after string, pageSize int
 		return nil, "", err
 	}
 	if len(after) > jobs.MaxIDLen {
-		return nil, "", errBadCursor
+		return nil, "", problem.ErrBadCursor
 	}
 	err = s.oversee(ctx, c, func(r store.Reader) error {
 		if all, next = jobs.List(r, after, pageSize+1), ""; len(all) > pageSize {

@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"strconv"
 	"time"
 
 	"github.com/laurel/laurel/internal/catalog"
@@ -28,26 +27,13 @@ func turnTo(r store.Reader, b *catalog.Board, period string) error {
 // Periods returns up to pageSize of a board's periods, newest first, and the
 // cursor of the next page if there is one. A public board shows them to anyone.
 func (s *Service) Periods(ctx context.Context, c Caller, boardID, cursor string, pageSize int) (periods []seasons.Status, next string, err error) {
-	before, err := timeCursor(cursor, pageSize)
-	if err != nil {
-		return nil, "", err
-	}
-	err = s.store.View(ctx, func(r store.Reader) error {
-		b, err := s.readable(r, c, boardID)
-		if err != nil {
-			return err
-		}
-		found := seasons.Periods(r, &b, before, pageSize+1)
-		periods, next = make([]seasons.Status, 0, len(found)), ""
-		if len(found) > pageSize {
-			found, next = found[:pageSize], strconv.FormatInt(found[pageSize-1].Start, 36)
-		}
-		for _, p := range found {
-			periods = append(periods, seasons.Describe(r, &b, p, "", s.now()))
-		}
-		return nil
+	return listByAge(ctx, s, c, boardID, cursor, pageSize, aged[schedule.Period, seasons.Status]{
+		list: seasons.Periods,
+		time: func(p schedule.Period) int64 { return p.Start },
+		describe: func(r store.Reader, b *catalog.Board, p schedule.Period) seasons.Status {
+			return seasons.Describe(r, b, p, "", s.now())
+		},
 	})
-	return periods, next, err
 }
 
 // PeriodAt returns the period that holds a time, or else the nearest. The zero time is the present.
@@ -71,18 +57,6 @@ func (s *Service) PeriodAt(ctx context.Context, c Caller, boardID string, at tim
 	})
 	return status, err
 }
-
-// timeCursor reads the cursor of a list that runs from new to old.
-func timeCursor(cursor string, pageSize int) (before int64, err error) {
-	if before = schedule.Never; cursor != "" {
-		if before, err = strconv.ParseInt(cursor, 36, 64); err != nil {
-			return 0, errBadCursor
-		}
-	}
-	return before, checkRange("limit", pageSize, 1, limit.PageRows)
-}
-
-var errBadCursor = problem.New(problem.Invalid, "cursor is not one that this server gave: pass next as it came")
 
 // Close closes the period at an address, or only its partition if it names
 // one, and returns once that is archived and paid. Closing again changes nothing.

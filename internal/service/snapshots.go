@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"strconv"
 
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/problem"
@@ -28,26 +27,15 @@ func describeSnapshot(b *catalog.Board, s *snapshots.Snapshot) Snapshot {
 // Snapshots returns up to pageSize of a board's snapshots, newest first, and the
 // cursor of the next page if there is one. A public board shows them to anyone.
 func (s *Service) Snapshots(ctx context.Context, c Caller, boardID, cursor string, pageSize int) (all []Snapshot, next string, err error) {
-	before, err := timeCursor(cursor, pageSize)
-	if err != nil {
-		return nil, "", err
-	}
-	err = s.store.View(ctx, func(r store.Reader) error {
-		b, err := s.readable(r, c, boardID)
-		if err != nil {
-			return err
-		}
-		found := snapshots.List(r, &b, uint64(before), pageSize+1)
-		all, next = make([]Snapshot, 0, len(found)), ""
-		if len(found) > pageSize {
-			found, next = found[:pageSize], strconv.FormatUint(found[pageSize-1].Archive.Serial, 36)
-		}
-		for _, taken := range found {
-			all = append(all, describeSnapshot(&b, taken))
-		}
-		return nil
+	return listByAge(ctx, s, c, boardID, cursor, pageSize, aged[*snapshots.Snapshot, Snapshot]{
+		list: func(r store.Reader, b *catalog.Board, before int64, limit int) []*snapshots.Snapshot {
+			return snapshots.List(r, b, uint64(before), limit)
+		},
+		time: func(taken *snapshots.Snapshot) int64 { return int64(taken.Archive.Serial) },
+		describe: func(_ store.Reader, b *catalog.Board, taken *snapshots.Snapshot) Snapshot {
+			return describeSnapshot(b, taken)
+		},
 	})
-	return all, next, err
 }
 
 // TakeSnapshot freezes a copy of a board's live tables, and returns once it can be read. An empty id is given a number.
