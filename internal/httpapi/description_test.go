@@ -18,7 +18,7 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 )
 
-var spec = sync.OnceValue(func() *openapi3.T { return must(openapi3.NewLoader().LoadFromData(description)) })
+var spec = sync.OnceValue(func() *openapi3.T { return must(openapi3.NewLoader().LoadFromData(must(description()))) })
 
 // succeeded holds the operations whose success has been held against the description.
 var succeeded sync.Map
@@ -86,7 +86,8 @@ func describedAccess(op *openapi3.Operation) access {
 // describedRoute finds req in the description, apart from the router under test.
 func describedRoute(req *http.Request) (*routers.Route, map[string]string) {
 	got := strings.Split(req.URL.EscapedPath(), "/")
-	for pattern, item := range spec().Paths.Map() {
+	for _, pattern := range spec().Paths.InMatchingOrder() {
+		item := spec().Paths.Value(pattern)
 		ids := map[string]string{}
 		fits := slices.EqualFunc(strings.Split(pattern, "/"), got, func(want, got string) bool {
 			if name, ok := strings.CutPrefix(want, "{"); ok {
@@ -128,6 +129,7 @@ func conform(t testing.TB, req *http.Request, sent string, got reply) {
 		}
 		return
 	}
+	options.ExcludeResponseBody = !strings.Contains(got.header.Get("Content-Type"), "json")
 	err := openapi3filter.ValidateResponse(t.Context(), &openapi3filter.ResponseValidationInput{
 		RequestValidationInput: input, Status: got.status, Header: got.header, Body: io.NopCloser(strings.NewReader(got.body)), Options: options,
 	})

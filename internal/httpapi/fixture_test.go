@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"regexp"
@@ -38,6 +39,7 @@ type api struct {
 	log    *logText
 	addr   string
 	auth   string
+	header http.Header
 }
 
 type logText struct {
@@ -93,6 +95,14 @@ func (a api) as(authorization string) api {
 	return a
 }
 
+// with returns a caller that sends one more header.
+func (a api) with(name, value string) api {
+	header := http.Header{name: {value}}
+	maps.Copy(header, a.header)
+	a.header = header
+	return a
+}
+
 type reply struct {
 	t       testing.TB
 	request string
@@ -112,6 +122,7 @@ func (a api) call(line string, body ...string) reply {
 	sent := strings.Join(body, "")
 	req := must(http.NewRequestWithContext(a.t.Context(), method, "http://"+a.addr+path, strings.NewReader(sent)))
 	req.Header.Set("Content-Type", jsonType)
+	maps.Copy(req.Header, a.header)
 	if a.auth != "" {
 		req.Header.Set("Authorization", a.auth)
 	}

@@ -1,19 +1,5 @@
 package httpapi
 
-import (
-	_ "embed" // for the description
-	"net/http"
-)
-
-//go:embed openapi.yaml
-var description []byte
-
-func getDescription(r *request) error {
-	setHeaders(r.http, http.StatusOK, "application/yaml")
-	r.http.Response.SetBodyRaw(description)
-	return nil
-}
-
 func getHealth(r *request) error { return r.sendValue(object{"status": "ok"}, nil) }
 
 func getReadiness(r *request) error {

@@ -175,7 +175,7 @@ func TestOperations(t *testing.T) {
 	a.call("GET /v1/version").is(`{"version":"1.2.3"}`)
 	a.call("POST /v1/check?repair=true").is(`{"faults":[],"repaired":[],"rows":1,"tables":1}`)
 	must(backup.Verify(strings.NewReader(a.call("GET /v1/backup").body)))
-	a.as("").call("GET /v1/openapi.yaml").has(http.StatusOK, string(description))
+	a.as("").call("GET /v1/openapi.yaml").has(http.StatusOK, string(must(description())))
 	a.as("").call("GET /readyz").is(`{"status":"ok"}`)
 }
 

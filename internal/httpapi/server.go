@@ -1,5 +1,5 @@
 // Package httpapi is the HTTP door: it decodes a request, calls the service
-// and encodes the answer. openapi.yaml describes it.
+// and encodes the answer. The files in openapi/ describe it.
 package httpapi
 
 import (
