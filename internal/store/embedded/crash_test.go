@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -115,12 +116,57 @@ func TestPowerLoss(t *testing.T) {
 		next = outages[len(outages)/2]
 		next.disk = next.disk.CrashClone(vfs.CrashCloneCfg{})
 		for _, o := range outages {
-			s, err := Open("/var/data", Options{fs: o.disk, Logger: quiet})
-			if err != nil {
-				t.Fatalf("after a power loss at operation %s: %v", o.during, err)
-			}
-			audit(t, s, o.acknowledged, math.MaxUint64)
-			must(t, s.Close())
+			o.recover(t)
 		}
+	}
+}
+
+func (o outage) recover(t *testing.T) {
+	t.Helper()
+	s, err := Open("/var/data", Options{fs: o.disk, Logger: quiet})
+	if err != nil {
+		t.Fatalf("after a power loss at operation %s: %v", o.during, err)
+	}
+	audit(t, s, o.acknowledged, math.MaxUint64)
+	must(t, s.Close())
+}
+
+// TestDirectoryChangeOvertakes lets each creation or removal of a file reach the
+// disk ahead of everything else that is not synced.
+func TestDirectoryChangeOvertakes(t *testing.T) {
+	t.Parallel()
+	var mu sync.Mutex
+	var outages []outage
+	var done progress
+	disk := vfs.NewCrashableMem()
+	watched := errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		if op.Kind != errorfs.OpCreate && op.Kind != errorfs.OpRemove {
+			return nil
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		o := outage{during: fmt.Sprint(op.Kind, " ", op.Path), acknowledged: done.now()}
+		o.disk = disk.CrashClone(vfs.CrashCloneCfg{})
+		var err error
+		if op.Kind == errorfs.OpRemove {
+			err = o.disk.Remove(op.Path)
+		} else {
+			_, err = o.disk.Create(op.Path, vfs.WriteCategoryUnspecified)
+		}
+		if err == nil {
+			outages = append(outages, o)
+		}
+		return nil
+	}))
+	for range 2 {
+		s := open(t, "/var/data", Options{fs: watched})
+		must(t, work(s, 2, 1, done.note))
+		must(t, s.Close())
+	}
+	if !slices.ContainsFunc(outages, func(o outage) bool { return strings.Contains(o.during, "marker.manifest.000002") }) {
+		t.Fatal("the database never moved on to another manifest")
+	}
+	for _, o := range outages {
+		o.recover(t)
 	}
 }

@@ -60,7 +60,7 @@ func (d *directory) makeDir(path string) error {
 	if err := d.fs.MkdirAll(path, privateDir); err != nil {
 		return err
 	}
-	return d.syncDir(parent)
+	return syncDir(d.fs, parent)
 }
 
 func (d *directory) path(name string) string { return d.fs.PathJoin(d.root, name) }
@@ -85,7 +85,7 @@ func (d *directory) ensureFormat(create func() error) error {
 	if !slices.Contains(names, newFormatFile) && (slices.Contains(names, pebbleDir) || slices.ContainsFunc(names, isCheckpoint)) {
 		return damaged(fmt.Errorf("it holds data but no %s file", formatFile))
 	}
-	if err := d.fs.RemoveAll(d.path(pebbleDir)); err != nil {
+	if err := errors.Join(d.fs.RemoveAll(d.path(pebbleDir)), syncDir(d.fs, d.root)); err != nil {
 		return err
 	}
 	err = d.write(newFormatFile, func(w io.Writer) error {
@@ -105,7 +105,7 @@ func (d *directory) rename(old, name string) error {
 	if err := d.fs.Rename(d.path(old), d.path(name)); err != nil {
 		return err
 	}
-	return d.syncDir(d.root)
+	return syncDir(d.fs, d.root)
 }
 
 func (d *directory) read(name string) ([]byte, error) {
@@ -131,11 +131,34 @@ func (d *directory) write(name string, fill func(io.Writer) error) error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	return d.syncDir(d.root)
+	return syncDir(d.fs, d.root)
 }
 
-func (d *directory) syncDir(path string) error {
-	dir, err := d.fs.OpenDir(path)
+// syncManifests makes durable what a killed process wrote to Pebble's manifest
+// but did not sync. Pebble would believe it, and remove the files that it replaces.
+func (d *directory) syncManifests() error {
+	db := d.path(pebbleDir)
+	names, err := d.fs.List(db)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if !strings.HasPrefix(name, "MANIFEST-") {
+			continue
+		}
+		file, err := d.fs.OpenReadWrite(d.fs.PathJoin(db, name), vfs.WriteCategoryUnspecified)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(file.Sync(), file.Close()); err != nil {
+			return err
+		}
+	}
+	return syncDir(d.fs, db)
+}
+
+func syncDir(disk vfs.FS, path string) error {
+	dir, err := disk.OpenDir(path)
 	if err != nil {
 		return err
 	}
@@ -177,7 +200,7 @@ func (d *directory) createHead(seq uint64) (*head, error) {
 		return nil, err
 	}
 	h := &head{file: file}
-	if err := errors.Join(h.set(seq), file.Sync(), d.syncDir(d.root)); err != nil {
+	if err := errors.Join(h.set(seq), file.Sync(), syncDir(d.fs, d.root)); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return h, nil

@@ -54,7 +54,18 @@ func (f *fence) try(change func() error) bool {
 }
 
 func (f *fence) Create(name string, category vfs.DiskWriteCategory) (vfs.File, error) {
+	f.orderMarker(name)
 	return f.create(name, func() (vfs.File, error) { return f.FS.Create(name, category) })
+}
+
+// orderMarker makes the directory durable before a marker in it comes or goes.
+// Pebble creates a manifest, creates the marker that names it, removes the old
+// marker and only then syncs the directory. A disk may keep any of the three
+// without the others, which leaves a marker without its manifest, or no marker.
+func (f *fence) orderMarker(name string) {
+	if strings.HasPrefix(f.PathBase(name), "marker.") {
+		f.try(func() error { return syncDir(f.FS, f.PathDir(name)) })
+	}
 }
 
 func (f *fence) ReuseForWrite(old, name string, category vfs.DiskWriteCategory) (vfs.File, error) {
@@ -94,7 +105,7 @@ func (f *fence) Rename(old, name string) error {
 }
 
 func (f *fence) Remove(name string) error {
-	if f.Err() == nil {
+	if f.orderMarker(name); f.Err() == nil {
 		return f.FS.Remove(name)
 	}
 	return nil

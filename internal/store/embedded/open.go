@@ -51,6 +51,9 @@ func (s *Store) open() (err error) {
 	} else if err != nil {
 		return damaged(err)
 	}
+	if err := s.dir.syncManifests(); err != nil {
+		return err
+	}
 	if s.db, err = openDatabase(s.dir, s.opts, func(o *pebble.Options) { o.ErrorIfNotExists = true }); err != nil {
 		return err
 	}
