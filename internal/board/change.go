@@ -42,6 +42,7 @@ func (r *Rules) Reinterpretation(next *Rules) string {
 		return differs("operator of a window", r.Operator, next.Operator)
 	}
 	return cmp.Or(
+		differs("subject", cmp.Or(r.Subject, Players), cmp.Or(next.Subject, Players)),
 		differs("ties", r.Ties, next.Ties),
 		differs("partitions", r.Partitions, next.Partitions),
 		differs("period", presence(r.Period), presence(next.Period)),

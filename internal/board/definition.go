@@ -18,6 +18,7 @@ import (
 type Definition struct {
 	ID         string            `json:"id,omitempty"`
 	Title      string            `json:"title,omitempty"`
+	Subject    Subject           `json:"subject,omitempty"`
 	Fields     []FieldDefinition `json:"fields"`
 	Operator   Operator          `json:"operator"`
 	Ties       Ties              `json:"ties"`
@@ -93,6 +94,16 @@ const (
 	Unpartitioned Partitioning = "none"
 	Independent   Partitioning = "independent"
 	Exclusive     Partitioning = "exclusive"
+)
+
+// Subject says what a board's members are. Empty means Players.
+type Subject string
+
+// The subjects.
+const (
+	Players Subject = "player"
+	Groups  Subject = "group"
+	Others  Subject = "other"
 )
 
 // Order says which end of a field is better.

@@ -67,6 +67,11 @@ func Compile(def Definition) (*Rules, error) {
 }
 
 func checkSettings(def *Definition) error {
+	if def.Subject != "" {
+		if err := choose("subject", &def.Subject, Players, Groups, Others); err != nil {
+			return err
+		}
+	}
 	switch {
 	case len(def.Title) > limit.TitleBytes:
 		return invalid("title has %d bytes: the limit is %d", len(def.Title), limit.TitleBytes)
@@ -146,6 +151,9 @@ func choose[T ~string](key string, value *T, options ...T) error {
 	}
 	return invalid("%s is %.40q: use one of %s", key, string(*value), strings.Join(names, ", "))
 }
+
+// OfPlayers reports whether profiles, bans, erasure and activity apply to the board's members.
+func (r *Rules) OfPlayers() bool { return r.Subject == "" || r.Subject == Players }
 
 // Partitioned reports whether the board is split into tables.
 func (r *Rules) Partitioned() bool { return r.Partitions != Unpartitioned }

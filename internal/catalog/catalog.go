@@ -146,6 +146,7 @@ func (b *Board) unlist(tx store.Tx) {
 var diskSpaces = []store.Space{
 	store.Partitions, store.Placements, store.Imports, store.Archives, store.Seals, store.SealedPeriods,
 	store.Snapshots, store.Histories, store.WindowParts, store.WindowSteps,
+	store.Held, store.Contributions, store.GroupTotals, store.Seats,
 }
 
 // Delete removes b with all its data. Request ids are left to expire, and rewards stay with their winners.

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
-	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/schedule"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -161,41 +159,10 @@ func (b *Board) Previous() (schedule.Period, bool) {
 	return b.Timeline.Before(b.Period)
 }
 
-// CheckOpen refuses a change, at now, to a partition of b's period once that is closed.
-func (b *Board) CheckOpen(r store.Reader, partition string, now int64) error {
-	if !b.Timed && partition == "" {
-		return nil
-	}
-	live, isLive := b.Live(r)
-	switch {
-	case b.Present(now) < b.Period.Start && b.Timeline == nil:
-		return b.NotBegun()
-	case now >= b.Deadline(b.Period), live.Sealed,
-		b.Timed && !isLive && (b.Period.End <= b.State(r).ForgottenUntil || b.Seal(r, "") != nil):
-		return problem.New(problem.PeriodClosed, "%s is closed, and its standings are final", b.describePeriod())
-	case live.PartitionSeals > 0 && b.Seal(r, partition) != nil:
-		return problem.New(problem.PeriodClosed, "partition %q of %s is closed, and its standings are final", partition, b.describePeriod())
-	}
-	return nil
-}
-
-// NotBegun is the refusal of a write that is dated before b's period, which is its first.
-func (b *Board) NotBegun() error {
-	return problem.New(problem.PeriodClosed, "board %q takes no scores from before %s",
-		b.ID, time.Unix(0, b.Period.Start).UTC().Format(time.RFC3339))
-}
-
-func (b *Board) describePeriod() string {
-	if b.Period.ID == "" {
-		return fmt.Sprintf("board %q", b.ID)
-	}
-	return fmt.Sprintf("period %s of board %q", b.Period.ID, b.ID)
-}
-
 // HoldsData reports whether b has entries, or has had any that it still shows.
 func (b *Board) HoldsData(r store.Reader) bool {
 	holds := len(b.Tables(r, 1)) > 0
-	for _, space := range []store.Space{store.LivePeriods, store.Seals, store.Snapshots} {
+	for _, space := range []store.Space{store.LivePeriods, store.Seals, store.Snapshots, store.Held} {
 		holds = hasKeys(r, b.Key(space)) || holds
 	}
 	return holds

@@ -38,6 +38,8 @@ type Seal struct {
 	Partial bool `json:"partial,omitempty"`
 	// Blank says that nothing was ever written to the period.
 	Blank bool `json:"blank,omitempty"`
+	// InReview is set while held scores keep it from being archived and paid.
+	InReview bool `json:"in_review,omitempty"`
 	// Settled is set once the rewards are issued and the live tables are gone.
 	Settled bool `json:"settled,omitempty"`
 }

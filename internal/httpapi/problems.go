@@ -17,6 +17,7 @@ var statuses = map[problem.Code]int{
 	problem.Invalid:         http.StatusBadRequest,
 	problem.Unauthenticated: http.StatusUnauthorized,
 	problem.Forbidden:       http.StatusForbidden,
+	problem.Banned:          http.StatusForbidden,
 	problem.NoBoard:         http.StatusNotFound,
 	problem.NotRanked:       http.StatusNotFound,
 	problem.NotFound:        http.StatusNotFound,

@@ -80,6 +80,7 @@ func (k *Keys) Begin(r store.Reader, tx store.Tx, now int64, budget int) {
 	k.r, k.tx, k.now, k.budget, k.opened = r, tx, now, budget, k.opened[:0]
 	k.finder = moment.Finder{Reader: r, Cache: k.Archives}
 	k.set.Writer.Tx, k.set.Writer.Now, k.set.Room = tx, now, cmp.Or(k.MaxChanges, store.MaxSpan)
+	k.set.Writer.Archives = k.Archives
 }
 
 // End lets go of what the run held. After an error the run's answers do not count.

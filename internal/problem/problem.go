@@ -15,6 +15,7 @@ const (
 	Invalid         Code = "invalid"
 	Unauthenticated Code = "unauthenticated"
 	Forbidden       Code = "forbidden"
+	Banned          Code = "banned"
 	NoBoard         Code = "no_board"
 	NotRanked       Code = "not_ranked"
 	NotFound        Code = "not_found"

@@ -10,7 +10,7 @@ import (
 )
 
 // This file is the one change path: no row enters or leaves a table elsewhere.
-// Those who remove rows first ask the board's CheckOpen.
+// Those who remove rows first ask CheckOpen.
 
 // put stores next in place of old, which may be nil.
 func (w *Writer) put(partition string, table store.TableTx, old, next row.Row) {
@@ -120,7 +120,7 @@ func (w *Writer) Trim() {
 		w.Board = present.In(p)
 		for _, partition := range w.Board.Tables(w.Tx, store.MaxSpan) {
 			rows := w.Tx.Table(w.Board.Table(partition)).Len()
-			if rows > w.Board.Keep && w.Board.CheckOpen(w.Tx, partition, w.Now) == nil {
+			if rows > w.Board.Keep && w.CheckOpen(partition) == nil {
 				w.RemoveRange(partition, w.Board.Keep, rows)
 			}
 		}

@@ -5,6 +5,7 @@ package scores
 import (
 	"time"
 
+	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/history"
@@ -42,6 +43,10 @@ type Writer struct {
 	Now int64
 	// RequestTTL is how long request ids are remembered.
 	RequestTTL time.Duration
+	// Reach says how far into a period's closing it may write.
+	Reach catalog.Reach
+	// Archives reads what has closed of the sources of a derived board.
+	Archives *archive.Cache
 
 	memberSpace [row.MaxMemberLen]byte
 	rowSpace    []byte
@@ -102,13 +107,18 @@ func (w *Writer) enter(at int64) error {
 	return problem.New(problem.PeriodClosed, "board %q takes no scores from after %s", w.Board.ID, w.Board.ClosesAt)
 }
 
+// CheckOpen refuses a change to a partition of the board's period that is beyond w's reach.
+func (w *Writer) CheckOpen(partition string) error {
+	return w.Board.CheckReach(w.Tx, partition, w.Now, w.Reach)
+}
+
 // Apply applies a checked update to a member, as board.Rules.Member returns it,
 // in a checked partition of the period that the board points at.
 func (w *Writer) Apply(partition string, member []byte, update *board.Update) (Result, error) {
 	if w.Board.Timed && update.At == board.NoTime && w.Board.Present(w.Now) < w.Board.Period.Start {
 		return Result{}, w.Board.NotBegun()
 	}
-	if err := w.Board.CheckOpen(w.Tx, partition, w.Now); err != nil {
+	if err := w.CheckOpen(partition); err != nil {
 		return Result{}, err
 	}
 	arrival := w.Tx.Stamp(w.Now)
@@ -160,7 +170,7 @@ func (w *Writer) current(partition string, member []byte) (string, row.Row) {
 	if r != nil || w.Board.Partitions != board.Exclusive {
 		return partition, r
 	}
-	if other := w.Board.Placement(w.Tx, member); other != "" && w.Board.CheckOpen(w.Tx, other, w.Now) == nil {
+	if other := w.Board.Placement(w.Tx, member); other != "" && w.CheckOpen(other) == nil {
 		if r = w.Tx.Table(w.Board.Table(other)).Get(member); r != nil {
 			return other, r
 		}

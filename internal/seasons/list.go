@@ -17,7 +17,9 @@ const (
 	Upcoming State = "upcoming"
 	Open     State = "open"
 	// Ended is past its end, and still takes scores that are dated within it.
-	Ended   State = "ended"
+	Ended State = "ended"
+	// Review takes no more scores, and waits for those that are held to be approved or discarded.
+	Review  State = "review"
 	Closing State = "closing"
 	Closed  State = "closed"
 )
@@ -55,6 +57,8 @@ func Describe(r store.Reader, present *catalog.Board, p schedule.Period, partiti
 	switch {
 	case seal != nil && seal.Settled:
 		status = Status{Period: seal.Period, State: Closed, ClosedAt: seal.At, Total: seal.Total}
+	case seal != nil && seal.InReview:
+		status.State = Review
 	case seal != nil || now >= b.Deadline(p):
 		status.State = Closing
 	case now >= p.End:

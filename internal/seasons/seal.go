@@ -1,6 +1,8 @@
 package seasons
 
 import (
+	"slices"
+
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/problem"
@@ -47,23 +49,42 @@ func seal(tx store.Tx, b *catalog.Board, partition string, now int64) (jobID str
 	if err != nil {
 		return "", err
 	}
-	if partition == "" && !isLive {
+	held := b.HasHeld(tx, partition)
+	if partition == "" && !isLive && !held {
 		// With nothing to archive it needs no job, so a long downtime is caught up with in few commits.
 		blank := &catalog.Seal{Frozen: frozen, Blank: true}
 		blank.Archive.Serial = uint64(tx.Stamp(now))
 		noteLatest(tx, b, blank)
 		return jobID, conclude(tx, b, blank, 0, now)
 	}
-	b.SaveSeal(tx, &catalog.Seal{Frozen: frozen, Partition: partition, Partial: partition == "" && live.PartitionSeals > 0})
+	b.SaveSeal(tx, &catalog.Seal{Frozen: frozen, Partition: partition, Partial: partition == "" && live.PartitionSeals > 0, InReview: held})
 	if partition == "" {
 		live.Sealed = true
 	} else {
 		live.PartitionSeals++
 	}
 	b.SaveLive(tx, live)
-	// Due at the period's end, so that overdue periods settle in their order.
-	jobs.Put(tx, jobID, b.ID, min(now, b.Period.End), settlement{Owner: b.Owner(), Period: b.Period, Partition: partition})
+	if !held {
+		settleLater(tx, b, partition, now)
+	}
 	return jobID, nil
+}
+
+// Resume goes on with the closing of a partition of b's period, and of the period, if no held score keeps it in review any more.
+func Resume(tx store.Tx, b *catalog.Board, partition string, now int64) {
+	for _, sealed := range slices.Compact([]string{partition, ""}) {
+		if seal := b.Seal(tx, sealed); seal != nil && seal.InReview && !b.HasHeld(tx, sealed) {
+			seal.InReview = false
+			b.SaveSeal(tx, seal)
+			settleLater(tx, b, sealed, now)
+		}
+	}
+}
+
+func settleLater(tx store.Tx, b *catalog.Board, partition string, now int64) {
+	// Due at the period's end, so that overdue periods settle in their order.
+	jobs.Put(tx, b.JobID(SettleJob, b.Period.ID, partition), b.ID, min(now, b.Period.End),
+		settlement{Owner: b.Owner(), Period: b.Period, Partition: partition})
 }
 
 // Unpaid returns a job that is about to issue rewards of b's, or "". One that has gone wrong does not count.

@@ -35,12 +35,12 @@ func (s *Service) PutBoard(ctx context.Context, c Caller, id string, definition 
 		return def, false, err
 	}
 	err = s.store.Update(ctx, func(tx store.Tx) error {
-		w := scores.Writer{Tx: tx, Now: s.now()}
+		w := s.writer(tx)
 		if w.Board, err = catalog.Lookup(tx, id); err != nil {
 			return err
 		}
 		created = !w.Board.Exists(w.Now)
-		if err := define(&w, rules, opts); err != nil {
+		if err := define(w, rules, opts); err != nil {
 			return err
 		}
 		def = w.Board.Described()

@@ -59,7 +59,7 @@ func (s *Service) PeriodAt(ctx context.Context, c Caller, boardID string, at tim
 }
 
 // Close closes the period at an address, or only its partition if it names
-// one, and returns once that is archived and paid. Closing again changes nothing.
+// one, and returns once that is archived and paid, or in review. Closing again changes nothing.
 // If ctx ends first, the closing goes on without the caller.
 func (s *Service) Close(ctx context.Context, c Caller, at Address) (status seasons.Status, err error) {
 	var job string
@@ -83,6 +83,8 @@ func (s *Service) Close(ctx context.Context, c Caller, at Address) (status seaso
 		status = seasons.Describe(r, b, period, at.Partition, s.now())
 		return nil
 	})
-	status.State = seasons.Closed // even if retention has forgotten it already
+	if status.State != seasons.Review {
+		status.State = seasons.Closed // even if retention has forgotten it already
+	}
 	return status, err
 }

@@ -115,9 +115,20 @@ func (s *Service) Tidy(ctx context.Context) error {
 	})
 }
 
+// writer returns a Writer within tx that points at no board yet.
+func (s *Service) writer(tx store.Tx) *scores.Writer {
+	w := new(scores.Writer)
+	s.equip(w, tx)
+	return w
+}
+
+func (s *Service) equip(w *scores.Writer, tx store.Tx) {
+	w.Tx, w.Now, w.RequestTTL, w.Archives = tx, s.now(), s.requestTTL, s.archives
+}
+
 // bind points w at a board within tx.
 func (s *Service) bind(w *scores.Writer, tx store.Tx, boardID string) (err error) {
-	w.Tx, w.Now, w.RequestTTL = tx, s.now(), s.requestTTL
+	s.equip(w, tx)
 	w.Board, err = catalog.Require(tx, boardID, w.Now)
 	return cmp.Or(w.Board.CheckIdle(), err)
 }

@@ -37,6 +37,16 @@ const (
 	WindowSteps   Space = 0x38 // incarnation, step, member, partition → the member contributed then
 	Payouts       Space = 0x39 // serial of the archive → what its winners get
 	Rewards       Space = 0x3A // player, serial (newest first), partition → rank and claim
+
+	Bans          Space = 0x40 // digest of a player → ban
+	Erasures      Space = 0x41 // digest of a player → when they were erased
+	HiddenEntries Space = 0x42 // digest of a player, incarnation, period, partition → what their ban took off the board
+	Held          Space = 0x43 // incarnation, period, partition, id → a score waits for review
+	Memberships   Space = 0x44 // player → the groups that they are and were in
+	Rosters       Space = 0x45 // group, time of leaving, player → time of joining
+	Contributions Space = 0x46 // incarnation, period, member, partition → what the member brings to a group
+	GroupTotals   Space = 0x47 // incarnation, period, partition, group → sums, or its members by score
+	Seats         Space = 0x48 // incarnation, then member → division, or period and division → cohort being filled
 )
 
 // Resident reports whether stores keep the space in memory.

@@ -219,7 +219,7 @@ components:
         id: {$ref: "#/components/schemas/ID"}
         state:
           type: string
-          enum: [upcoming, open, ended, closing, closed]
+          enum: [upcoming, open, ended, review, closing, closed]
           description: "`ended` is past its end, and still takes scores that are dated within it."
         start: {type: string, format: date-time, nullable: true, description: Included. Null if it has no beginning.}
         end: {type: string, format: date-time, nullable: true, description: Not included. Null if no end is set.}
