@@ -28,6 +28,7 @@ type serving struct {
 	boardsFile string
 	boards     []boardSpec
 	demo       bool
+	logging    logging
 }
 
 func serveCommand() *cobra.Command {
@@ -50,6 +51,7 @@ func serveCommand() *cobra.Command {
 	flags.StringSliceVar(&s.config.ProfilePrefixes, "profile-prefix", nil, "`TEXT` to cut from a hash's key on the Redis port to leave a player's id; several are separated by commas")
 	flags.StringVar(&s.config.AdminKey, "admin-key", "", "the admin `KEY`, best given as LAUREL_ADMIN_KEY (default: one that the first start stores in the data directory)")
 	flags.DurationVar(&s.config.RequestTTL, "request-id-ttl", service.DefaultRequestTTL, "how long a request id is remembered")
+	s.logging.addFlags(flags)
 	flags.StringVar(&s.boardsFile, "boards", "", "apply the boards of this `FILE` at the start")
 	flags.BoolVar(&s.demo, "demo", false, "add sample boards with simulated play, in a temporary directory unless --data is given")
 	return cmd
@@ -64,6 +66,9 @@ func storeFlags(flags *pflag.FlagSet, config *server.Config) {
 }
 
 func (s *serving) run(cmd *cobra.Command) (err error) {
+	if s.config.Logger, err = s.logging.logger(cmd.ErrOrStderr()); err != nil {
+		return err
+	}
 	if s.boardsFile != "" {
 		if s.boards, err = readBoardFile(cmd, s.boardsFile); err != nil {
 			return err
@@ -80,7 +85,6 @@ func (s *serving) run(cmd *cobra.Command) (err error) {
 		s.config.RESPAddr = ""
 	}
 	s.config.Version = version()
-	s.config.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 
 	server.LimitGarbage()
 	running, err := server.Start(cmd.Context(), s.config)

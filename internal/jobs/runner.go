@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -146,12 +147,13 @@ func (r *Runner) drain(ctx context.Context, kind string) error {
 // and it was due. The job's own failure is recorded with it, and is not an error here.
 func (r *Runner) attempt(ctx context.Context, choose func(store.Tx) *Job) (found bool, err error) {
 	var a *Attempt
+	var late time.Duration
 	err = r.store.Update(ctx, func(tx store.Tx) error {
 		job, now := choose(tx), r.now()
 		if a, found = nil, job != nil && job.Due <= now; found && job.Failed {
 			replace(tx, job, nil)
 		} else if found {
-			a = &Attempt{Job: *job, runner: r}
+			a, late = &Attempt{Job: *job, runner: r}, time.Duration(now-job.Due)
 			a.Lease, a.Due = tx.Stamp(now), now+int64(leaseLength)
 			replace(tx, job, &a.Job)
 		}
@@ -160,7 +162,10 @@ func (r *Runner) attempt(ctx context.Context, choose func(store.Tx) *Job) (found
 	if err != nil || a == nil {
 		return found, err
 	}
-	if cause := r.run(ctx, a); cause != nil && !errors.Is(cause, errLeaseLost) {
+	cause := r.run(ctx, a)
+	failed := cause != nil && !errors.Is(cause, errLeaseLost)
+	metrics.JobRan(a.Kind(), late, failed)
+	if failed {
 		return true, r.giveBack(ctx, a, cause)
 	}
 	return true, nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/sortedset"
 )
 
@@ -36,6 +37,7 @@ type command struct {
 	// member is the index of a member worth warming, -1 for the last argument, or 0. Ranked says that its rank is too.
 	member int
 	ranked bool
+	meter  *metrics.Command
 }
 
 var commands map[string]*command
@@ -113,7 +115,7 @@ func init() {
 		{name: "hmget", arity: -3, access: reading, lastKey: 1, run: hget},
 		{name: "hgetall", arity: 2, access: reading, lastKey: 1, run: hgetall},
 	} {
-		commands[cmd.name] = cmd
+		commands[cmd.name], cmd.meter = cmd, meterOf(cmd)
 	}
 }
 

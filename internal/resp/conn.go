@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/laurel/laurel/internal/keyspace"
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/sortedset"
@@ -102,11 +103,13 @@ func (c *conn) answer(input []byte) []byte {
 	for !c.closing {
 		var err error
 		input, err = c.take(input)
+		start := metrics.Now()
 		for calls := c.calls; len(calls) > 0 && !c.closing; {
 			if calls = calls[c.dispatch(calls):]; len(c.out.buf) > flushBytes {
 				c.flush()
 			}
 		}
+		record(c.calls, start)
 		if err != nil && !c.closing {
 			c.out.error("ERR " + err.Error())
 			c.closing = true

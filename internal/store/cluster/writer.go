@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/store/cluster/record"
@@ -113,7 +114,9 @@ func (w *writer) write() error {
 	if b.leaveSpace {
 		head.Space = rand.Uint64()
 	}
+	start := time.Now()
 	outcome, err := b.session.Commit(head, edits, commit)
+	metrics.Synced(start)
 	if err != nil {
 		_ = b.session.Close() // it fails with err again
 		if err = w.resolve(outcome.Commit.Mark, err); err != nil {

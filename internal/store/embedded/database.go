@@ -16,6 +16,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/sstable"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -134,6 +135,7 @@ func (d *database) commit(batch *pebble.Batch) error {
 		d.pace()
 	}
 	if d.fence.Err() == nil {
+		defer metrics.Synced(time.Now())
 		if err := d.Apply(batch, pebble.Sync); err != nil {
 			d.fence.close(err)
 		}

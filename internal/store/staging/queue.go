@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -124,7 +125,9 @@ func (q *Queue) run() {
 		group, q.waiting = q.waiting, group[:0]
 		q.mu.Unlock()
 		for rest := group; len(rest) > 0; {
+			start := time.Now()
 			settled := q.commit(rest)
+			metrics.Committed(settled, start)
 			if q.linger > 0 {
 				q.mu.Lock()
 				q.writers, until = len(group)+len(q.waiting), time.Now().Add(q.linger)
