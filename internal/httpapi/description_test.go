@@ -16,6 +16,8 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
+
+	"github.com/laurel/laurel/internal/access"
 )
 
 var spec = sync.OnceValue(func() *openapi3.T { return must(openapi3.NewLoader().LoadFromData(must(description()))) })
@@ -43,7 +45,7 @@ func TestDescriptionAndRoutesAgree(t *testing.T) {
 	if err := spec().Validate(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	summarize := func(line string, who access, parameters []string) string {
+	summarize := func(line string, who string, parameters []string) string {
 		return fmt.Sprint(line, " access ", who, slices.Sorted(slices.Values(parameters)))
 	}
 	described := map[string]bool{}
@@ -62,7 +64,7 @@ func TestDescriptionAndRoutesAgree(t *testing.T) {
 		}
 	}
 	for _, route := range routes {
-		summary := summarize(route.method+" "+route.pattern, route.access, route.parameters)
+		summary := summarize(route.method+" "+route.pattern, securityOf(route), route.parameters)
 		if !described[summary] {
 			t.Errorf("served but not described: %s", summary)
 		}
@@ -73,14 +75,14 @@ func TestDescriptionAndRoutesAgree(t *testing.T) {
 	}
 }
 
-func describedAccess(op *openapi3.Operation) access {
+func describedAccess(op *openapi3.Operation) string {
 	switch {
 	case op.Security == nil:
-		return keyHolder
+		return "key"
 	case len(*op.Security) == 0:
-		return anyone
+		return "none"
 	}
-	return publicReader
+	return "optional"
 }
 
 // describedRoute finds req in the description, apart from the router under test.
@@ -148,4 +150,14 @@ func conformJSON(t testing.TB, schema *openapi3.SchemaRef, text string) {
 	if err != nil {
 		t.Errorf("%s is not as described: %v", text, err)
 	}
+}
+
+func securityOf(rt route) string {
+	switch {
+	case rt.unguarded:
+		return "none"
+	case rt.role == access.Anonymous:
+		return "optional"
+	}
+	return "key"
 }

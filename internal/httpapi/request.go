@@ -9,6 +9,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/standings"
@@ -92,11 +93,11 @@ var (
 	errNotBearer = problem.New(problem.Unauthenticated, "the Authorization header must be Bearer, a space and the key")
 )
 
-func (r *request) authenticate(who access) (err error) {
+func (r *request) authenticate(rt *route) (err error) {
 	header := r.http.Request.Header.Peek("Authorization")
 	scheme, key, _ := bytes.Cut(header, []byte(" "))
 	switch {
-	case len(header) == 0 && who == publicReader:
+	case len(header) == 0 && rt.role == access.Anonymous:
 		return nil
 	case len(header) == 0:
 		return errNoKey
@@ -104,7 +105,10 @@ func (r *request) authenticate(who access) (err error) {
 		return errNotBearer
 	}
 	r.caller, err = r.service.Authenticate(bytes.TrimLeft(key, " "))
-	return err
+	if err != nil || rt.own && r.caller.Role() == access.Player {
+		return err
+	}
+	return r.caller.Reaches(rt.role)
 }
 
 const jsonType = "application/json"

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/backup"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/problem"
@@ -184,7 +185,7 @@ func TestAccess(t *testing.T) {
 	a.call("PUT /v1/boards/private", `{}`)
 	a.submit(`{"member":"m","score":1,"meta":"secret"}`)
 	for _, route := range routes {
-		if route.access == anyone {
+		if route.unguarded {
 			continue
 		}
 		call := func(authorization, boardID string) reply {
@@ -200,7 +201,7 @@ func TestAccess(t *testing.T) {
 		for _, got := range []reply{call("", "private"), call("", "absent"), call("Bearer wrong", "b"), call("Bearer", "b"), call("Basic "+adminKey, "b")} {
 			got.refused(http.StatusUnauthorized, problem.Unauthenticated, "key").withHeader("WWW-Authenticate", `Bearer realm="laurel"`)
 		}
-		if got := call("", "b"); route.access == keyHolder {
+		if got := call("", "b"); route.role != access.Anonymous {
 			got.refused(http.StatusUnauthorized, problem.Unauthenticated, "Authorization")
 		} else if strings.Contains(got.has(http.StatusOK).body, "secret") {
 			t.Errorf("%s shows meta without a key", got.request)

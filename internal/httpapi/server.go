@@ -120,13 +120,13 @@ func (s *Server) dispatch(r *request) error {
 		return err
 	}
 	r.service = s.service.Load()
-	if route.access == anyone {
+	if route.unguarded {
 		return route.serve(r)
 	}
 	if r.service == nil {
 		return errStarting
 	}
-	if err := r.authenticate(route.access); err != nil {
+	if err := r.authenticate(route); err != nil {
 		return err
 	}
 	if err := r.query.parse(uri.QueryString(), route.parameters); err != nil {

@@ -5,13 +5,14 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 )
 
 // Caller is who makes a request. The zero Caller has shown no key.
-type Caller struct{ admin bool }
+type Caller = access.Caller
 
 // Authenticate returns the caller that a key belongs to.
 func (s *Service) Authenticate(key []byte) (Caller, error) {
@@ -19,19 +20,7 @@ func (s *Service) Authenticate(key []byte) (Caller, error) {
 	if subtle.ConstantTimeCompare(hash[:], s.adminKeyHash[:]) != 1 {
 		return Caller{}, problem.New(problem.Unauthenticated, "the key is not valid on this server")
 	}
-	return Caller{admin: true}, nil
-}
-
-// Anonymous reports whether the caller has shown no key.
-func (c Caller) Anonymous() bool { return !c.admin }
-
-var errNoKey = problem.New(problem.Unauthenticated, "this request needs a key")
-
-func (c Caller) requireKey() error {
-	if c.Anonymous() {
-		return errNoKey
-	}
-	return nil
+	return access.Root, nil
 }
 
 // readable returns a board whose standings c may see. Without a key, a private
@@ -39,22 +28,25 @@ func (c Caller) requireKey() error {
 func (s *Service) readable(r store.Reader, c Caller, boardID string) (catalog.Board, error) {
 	b, err := catalog.Require(r, boardID, s.now())
 	if c.Anonymous() && (err != nil || !b.Public) {
-		return catalog.Board{}, errNoKey
+		return catalog.Board{}, access.ErrNoKey
+	}
+	if !c.MaySee(boardID) && (err != nil || !b.Public) {
+		return catalog.Board{}, c.RequireOn(access.Player, boardID)
 	}
 	return b, err
 }
 
 // administer runs a transaction that is about the server, not one board.
-func (s *Service) administer(ctx context.Context, c Caller, write func(store.Tx) error) error {
-	if err := c.requireKey(); err != nil {
+func (s *Service) administer(ctx context.Context, c Caller, role access.Role, write func(store.Tx) error) error {
+	if err := c.Require(role); err != nil {
 		return err
 	}
 	return s.store.Update(ctx, write)
 }
 
 // oversee is administer for a view.
-func (s *Service) oversee(ctx context.Context, c Caller, read func(store.Reader) error) error {
-	if err := c.requireKey(); err != nil {
+func (s *Service) oversee(ctx context.Context, c Caller, role access.Role, read func(store.Reader) error) error {
+	if err := c.Require(role); err != nil {
 		return err
 	}
 	return s.store.View(ctx, read)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/limit"
@@ -27,7 +28,7 @@ var errDryRun = errors.New("dry run")
 // PutBoard creates or changes a board from its definition in JSON, and returns
 // the definition with its defaults filled in.
 func (s *Service) PutBoard(ctx context.Context, c Caller, id string, definition []byte, opts PutOptions) (def board.Definition, created bool, err error) {
-	if err := cmp.Or(c.requireKey(), board.CheckID("board", id)); err != nil {
+	if err := cmp.Or(c.RequireOn(access.Admin, id), board.CheckID("board", id)); err != nil {
 		return def, false, err
 	}
 	rules, err := compile(id, definition)
@@ -47,6 +48,7 @@ func (s *Service) PutBoard(ctx context.Context, c Caller, id string, definition 
 		if opts.DryRun {
 			return errDryRun
 		}
+		s.audit(tx, c, "board.define", id, definitionNote(created, opts))
 		return nil
 	})
 	if errors.Is(err, errDryRun) {
@@ -70,7 +72,7 @@ func compile(id string, definition []byte) (*board.Rules, error) {
 
 // Board returns a board's definition.
 func (s *Service) Board(ctx context.Context, c Caller, id string) (def board.Definition, err error) {
-	err = s.inspect(ctx, c, id, func(_ store.Reader, b *catalog.Board) error {
+	err = s.inspect(ctx, c, access.Reader, id, func(_ store.Reader, b *catalog.Board) error {
 		def = b.Described()
 		return nil
 	})
@@ -80,7 +82,7 @@ func (s *Service) Board(ctx context.Context, c Caller, id string) (def board.Def
 // Boards returns up to pageSize definitions in order of id, starting after
 // the given one. If there may be more, next is the id to continue after.
 func (s *Service) Boards(ctx context.Context, c Caller, after string, pageSize int) (defs []board.Definition, next string, err error) {
-	if err := cmp.Or(c.requireKey(), checkListing(after, pageSize)); err != nil {
+	if err := cmp.Or(c.Require(access.Reader), checkListing(after, pageSize)); err != nil {
 		return nil, "", err
 	}
 	err = s.store.View(ctx, func(r store.Reader) error {
@@ -90,7 +92,7 @@ func (s *Service) Boards(ctx context.Context, c Caller, after string, pageSize i
 			boards, next = boards[:pageSize], boards[pageSize-1].ID
 		}
 		for _, b := range boards {
-			if b.Exists(s.now()) {
+			if b.Exists(s.now()) && c.MaySee(b.ID) {
 				defs = append(defs, b.Described())
 			}
 		}
@@ -110,9 +112,10 @@ func checkListing(after string, pageSize int) error {
 func (s *Service) DeleteBoard(ctx context.Context, c Caller, id string) error {
 	for {
 		var unpaid string
-		err := s.edit(ctx, c, id, func(w *scores.Writer) error {
+		err := s.edit(ctx, c, access.Admin, id, func(w *scores.Writer) error {
 			if unpaid = seasons.Unpaid(w.Tx, &w.Board); unpaid == "" {
 				drop(w)
+				s.audit(w.Tx, c, "board.delete", id, "")
 			}
 			return nil
 		})

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/store"
 )
 
 // Check verifies the store, and with repair mends what can be rebuilt.
 func (s *Service) Check(ctx context.Context, c Caller, repair bool) (store.Report, error) {
-	if err := c.requireKey(); err != nil {
+	if err := c.Require(access.Admin); err != nil {
 		return store.Report{}, err
 	}
 	report, err := s.store.Check(ctx, repair)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/moment"
@@ -34,7 +35,7 @@ func (s *Service) Export(ctx context.Context, c Caller, at Address) (*Export, er
 	find := func(r store.Reader, b *catalog.Board) error { return e.find(r, b, at) }
 	// Tables that were live before and after their snapshot was taken were live in it.
 	for held := (store.TableID{}); ; {
-		if err := s.inspect(ctx, c, at.Board, find); err != nil {
+		if err := s.inspect(ctx, c, access.Reader, at.Board, find); err != nil {
 			return nil, cmp.Or(err, e.Close())
 		}
 		tables := e.moment.Board.Table(e.only).TableID

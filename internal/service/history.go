@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/history"
@@ -37,10 +38,10 @@ type Standing struct {
 // History returns a member's last submissions, and their standing in those of the
 // latest depth periods and snapshots in which they have one. The address names only board and partition.
 func (s *Service) History(ctx context.Context, c Caller, at Address, id []byte, depth int) (h History, err error) {
-	if err := cmp.Or(board.CheckID("member", id), checkRange("limit", depth, 1, limit.PageRows)); err != nil {
+	if err := cmp.Or(c.RequireFor(access.Reader, string(id)), board.CheckID("member", id), checkRange("limit", depth, 1, limit.PageRows)); err != nil {
 		return h, err
 	}
-	err = s.inspect(ctx, c, at.Board, func(r store.Reader, b *catalog.Board) error {
+	err = s.inspect(ctx, c, access.Player, at.Board, func(r store.Reader, b *catalog.Board) error {
 		member, finder := b.Member(nil, id), moment.Finder{Reader: r, Cache: s.archives}
 		if _, _, err := b.Locate(r, member, at.Partition); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/problem"
@@ -53,7 +54,7 @@ func (s *Service) Import(ctx context.Context, c Caller, boardID, importID string
 	if err != nil {
 		return report, err
 	}
-	err = s.edit(ctx, c, boardID, func(w *scores.Writer) error {
+	err = s.edit(ctx, c, access.Writer, boardID, func(w *scores.Writer) error {
 		before := progressOf(w.Tx, &w.Board, importID)
 		after := Progress{Rows: chunk.Offset + len(chunk.Scores), Done: chunk.Done}
 		report = ChunkReport{Progress: before}
@@ -101,7 +102,7 @@ func (s *Service) ImportProgress(ctx context.Context, c Caller, boardID, importI
 	if err := board.CheckID("import id", importID); err != nil {
 		return progress, err
 	}
-	err = s.inspect(ctx, c, boardID, func(r store.Reader, b *catalog.Board) error {
+	err = s.inspect(ctx, c, access.Writer, boardID, func(r store.Reader, b *catalog.Board) error {
 		progress = progressOf(r, b, importID)
 		return nil
 	})
@@ -113,7 +114,7 @@ func (s *Service) ForgetImport(ctx context.Context, c Caller, boardID, importID 
 	if err := board.CheckID("import id", importID); err != nil {
 		return err
 	}
-	return s.edit(ctx, c, boardID, func(w *scores.Writer) error {
+	return s.edit(ctx, c, access.Writer, boardID, func(w *scores.Writer) error {
 		w.Tx.Delete(importKey(&w.Board, importID))
 		return nil
 	})

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/limit"
@@ -39,7 +40,7 @@ func (s *Service) Jobs(ctx context.Context, c Caller, after string, pageSize int
 	if len(after) > jobs.MaxIDLen {
 		return nil, "", problem.ErrBadCursor
 	}
-	err = s.oversee(ctx, c, func(r store.Reader) error {
+	err = s.oversee(ctx, c, access.Admin, func(r store.Reader) error {
 		if all, next = jobs.List(r, after, pageSize+1), ""; len(all) > pageSize {
 			all, next = all[:pageSize], all[pageSize-1].ID
 		}
@@ -50,5 +51,8 @@ func (s *Service) Jobs(ctx context.Context, c Caller, after string, pageSize int
 
 // RetryJob has a job that has gone wrong run again at once.
 func (s *Service) RetryJob(ctx context.Context, c Caller, id string) error {
-	return s.administer(ctx, c, func(tx store.Tx) error { return jobs.Retry(tx, id, s.now()) })
+	return s.administer(ctx, c, access.Admin, func(tx store.Tx) error {
+		s.audit(tx, c, "job.retry", id, "")
+		return jobs.Retry(tx, id, s.now())
+	})
 }

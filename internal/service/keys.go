@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/keyspace"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -15,6 +16,7 @@ type KeySession struct {
 	Keys keyspace.Keys
 	Bulk keyspace.Bulk
 
+	caller Caller
 	budget int
 	// Made once, so that a run allocates nothing.
 	read  func(store.Reader) error
@@ -24,12 +26,14 @@ type KeySession struct {
 // OpenKeys returns a session whose View and Update call run, perhaps several
 // times. Prefixes are cut from a key to leave a player's id.
 func (s *Service) OpenKeys(c Caller, prefixes []string, run func() error) (*KeySession, error) {
-	if err := c.requireKey(); err != nil {
+	if err := c.Require(access.Reader); err != nil {
 		return nil, err
 	}
 	k := &KeySession{
 		Keys: keyspace.Keys{Prefixes: prefixes, Archives: s.archives},
 		Bulk: keyspace.Bulk{Store: s.store, Prefixes: prefixes, Archives: s.archives, Now: s.now},
+
+		caller: c,
 	}
 	runOn := func(r store.Reader, tx store.Tx) (err error) {
 		k.Keys.Begin(r, tx, s.now(), k.budget)
@@ -49,6 +53,9 @@ func (k *KeySession) View(ctx context.Context, budget int) error {
 
 // Update runs commands in one transaction. They may copy, combine or scan budget rows and keys.
 func (k *KeySession) Update(ctx context.Context, budget int) error {
+	if err := k.caller.Require(access.Writer); err != nil {
+		return err
+	}
 	k.budget = budget
 	return k.Bulk.Store.Update(ctx, k.write)
 }

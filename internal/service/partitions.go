@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/moment"
 	"github.com/laurel/laurel/internal/row"
@@ -23,7 +24,7 @@ type Partition struct {
 // Partitions returns up to pageSize of the partitions at an address, in order of
 // id, starting after the given one. If there are more, next is the id to continue after.
 func (s *Service) Partitions(ctx context.Context, c Caller, at Address, after string, pageSize int) (partitions []Partition, next string, err error) {
-	err = s.inspect(ctx, c, at.Board, func(r store.Reader, b *catalog.Board) error {
+	err = s.inspect(ctx, c, access.Reader, at.Board, func(r store.Reader, b *catalog.Board) error {
 		finder := moment.Finder{Reader: r, Cache: s.archives}
 		m, err := finder.Find(b, at.Period, at.Snapshot)
 		if err = cmp.Or(checkListing(after, pageSize), err); err != nil {
@@ -51,7 +52,7 @@ func (s *Service) Partitions(ctx context.Context, c Caller, at Address, after st
 func (s *Service) WipePartition(ctx context.Context, c Caller, at Address) error {
 	var table store.TableID
 	var period schedule.Period
-	err := s.inspect(ctx, c, at.Board, func(r store.Reader, b *catalog.Board) error {
+	err := s.inspect(ctx, c, access.Admin, at.Board, func(r store.Reader, b *catalog.Board) error {
 		err := cmp.Or(b.CheckPartition(at.Partition), turnTo(r, b, at.Period))
 		table, period = b.Table(at.Partition).TableID, b.Period
 		return err
@@ -67,7 +68,7 @@ func (s *Service) WipePartition(ctx context.Context, c Caller, at Address) error
 
 	// A board that has been replaced meanwhile has lost the partition already.
 	whileOpen := func(change func(*scores.Writer)) error {
-		return s.edit(ctx, c, at.Board, func(w *scores.Writer) error {
+		return s.edit(ctx, c, access.Admin, at.Board, func(w *scores.Writer) error {
 			if w.Board.Incarnation != table.Board {
 				return nil
 			}
@@ -79,7 +80,11 @@ func (s *Service) WipePartition(ctx context.Context, c Caller, at Address) error
 			return err
 		})
 	}
-	if err := whileOpen(func(w *scores.Writer) { w.Wipe(at.Partition) }); err != nil {
+	err = whileOpen(func(w *scores.Writer) {
+		w.Wipe(at.Partition)
+		s.audit(w.Tx, c, "partition.wipe", at.Board, tableNote(w.Board.PeriodName(period.ID), at.Partition))
+	})
+	if err != nil {
 		return err
 	}
 	// The index is tidied in steps, so that a large partition does not hold up other writes.

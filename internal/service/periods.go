@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/moment"
@@ -41,7 +42,7 @@ func (s *Service) PeriodAt(ctx context.Context, c Caller, boardID string, at tim
 	if !at.IsZero() && (at.Before(time.Unix(0, schedule.Always)) || at.After(s.clock().Add(limit.ClockSkew))) {
 		return status, problem.New(problem.Invalid, "at must lie between the year 1678 and %v from now, as a submission's does", limit.ClockSkew)
 	}
-	err = s.inspect(ctx, c, boardID, func(r store.Reader, b *catalog.Board) error {
+	err = s.inspect(ctx, c, access.Reader, boardID, func(r store.Reader, b *catalog.Board) error {
 		if !b.Timed {
 			return problem.New(problem.NoPeriod, "board %q has no periods", boardID)
 		}
@@ -64,12 +65,13 @@ func (s *Service) PeriodAt(ctx context.Context, c Caller, boardID string, at tim
 func (s *Service) Close(ctx context.Context, c Caller, at Address) (status seasons.Status, err error) {
 	var job string
 	var period schedule.Period
-	err = s.edit(ctx, c, at.Board, func(w *scores.Writer) (err error) {
+	err = s.edit(ctx, c, access.Admin, at.Board, func(w *scores.Writer) (err error) {
 		if period, err = moment.Period(w.Tx, &w.Board, at.Period); at.Partition != "" {
 			err = cmp.Or(err, w.Board.CheckPartition(at.Partition))
 		}
 		if err == nil {
 			job, err = seasons.Close(w.Tx, &w.Board, period, at.Partition, w.Now)
+			s.audit(w.Tx, c, "board.close", at.Board, tableNote(w.Board.PeriodName(period.ID), at.Partition))
 		}
 		return err
 	})
@@ -79,7 +81,7 @@ func (s *Service) Close(ctx context.Context, c Caller, at Address) (status seaso
 	if err != nil {
 		return status, err
 	}
-	err = s.inspect(ctx, c, at.Board, func(r store.Reader, b *catalog.Board) error {
+	err = s.inspect(ctx, c, access.Admin, at.Board, func(r store.Reader, b *catalog.Board) error {
 		status = seasons.Describe(r, b, period, at.Partition, s.now())
 		return nil
 	})

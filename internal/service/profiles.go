@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/profile"
@@ -16,7 +17,7 @@ import (
 // PutProfile replaces a player's profile with a JSON object that does not
 // expire, and returns it as stored. An empty object removes the profile, and gives nil.
 func (s *Service) PutProfile(ctx context.Context, c Caller, player string, text []byte) ([]byte, error) {
-	if err := cmp.Or(c.requireKey(), board.CheckID("player", player)); err != nil {
+	if err := cmp.Or(c.Require(access.Writer), board.CheckID("player", player)); err != nil {
 		return nil, err
 	}
 	object, err := profile.Parse(text)
@@ -33,7 +34,7 @@ func (s *Service) PutProfile(ctx context.Context, c Caller, player string, text 
 
 // Profile returns a player's profile.
 func (s *Service) Profile(ctx context.Context, c Caller, player string) (object []byte, err error) {
-	if err := cmp.Or(c.requireKey(), board.CheckID("player", player)); err != nil {
+	if err := cmp.Or(c.Require(access.Reader), board.CheckID("player", player)); err != nil {
 		return nil, err
 	}
 	err = s.store.View(ctx, func(r store.Reader) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/limit"
@@ -51,7 +52,7 @@ func (s *Service) readStandings(ctx context.Context, c Caller, at Address, id []
 
 		table := finder.Table(&m, partition)
 		out.Reset(m.Board.Rules, partition)
-		out.Period, out.HideMeta = b.PeriodName(m.Board.Period.ID), c.Anonymous()
+		out.Period, out.HideMeta = b.PeriodName(m.Board.Period.ID), c.Role() < access.Reader || !c.MaySee(at.Board)
 		if found {
 			err = read(table)
 		}

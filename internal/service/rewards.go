@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/rewards"
@@ -12,7 +13,7 @@ import (
 
 // Rewards returns up to pageSize of a player's rewards, newest first, and the cursor of the next page if there is one.
 func (s *Service) Rewards(ctx context.Context, c Caller, player []byte, cursor string, pageSize int) (won []rewards.Reward, next string, err error) {
-	if err := cmp.Or(c.requireKey(), board.CheckID("player", player), checkRange("limit", pageSize, 1, limit.PageRows)); err != nil {
+	if err := cmp.Or(c.RequireFor(access.Reader, string(player)), board.CheckID("player", player), checkRange("limit", pageSize, 1, limit.PageRows)); err != nil {
 		return nil, "", err
 	}
 	err = s.store.View(ctx, func(r store.Reader) (err error) {
@@ -24,7 +25,7 @@ func (s *Service) Rewards(ctx context.Context, c Caller, player []byte, cursor s
 
 // Claim hands a reward over, once. With a request id, which may be nil, it is safe to repeat.
 func (s *Service) Claim(ctx context.Context, c Caller, player []byte, rewardID string, requestID []byte) (reward rewards.Reward, err error) {
-	if err = cmp.Or(c.requireKey(), board.CheckID("player", player)); requestID != nil {
+	if err = cmp.Or(c.RequireFor(access.Writer, string(player)), board.CheckID("player", player)); requestID != nil {
 		err = cmp.Or(err, board.CheckID("id", requestID))
 	}
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/jobs"
@@ -134,8 +135,8 @@ func (s *Service) bind(w *scores.Writer, tx store.Tx, boardID string) (err error
 }
 
 // edit runs change on a board in one transaction.
-func (s *Service) edit(ctx context.Context, c Caller, boardID string, change func(*scores.Writer) error) error {
-	if err := c.requireKey(); err != nil {
+func (s *Service) edit(ctx context.Context, c Caller, role access.Role, boardID string, change func(*scores.Writer) error) error {
+	if err := c.RequireOn(role, boardID); err != nil {
 		return err
 	}
 	var w scores.Writer
@@ -147,9 +148,9 @@ func (s *Service) edit(ctx context.Context, c Caller, boardID string, change fun
 	})
 }
 
-// inspect runs read on a board in one view, for a caller with a key.
-func (s *Service) inspect(ctx context.Context, c Caller, boardID string, read func(store.Reader, *catalog.Board) error) error {
-	if err := c.requireKey(); err != nil {
+// inspect runs read on a board in one view.
+func (s *Service) inspect(ctx context.Context, c Caller, role access.Role, boardID string, read func(store.Reader, *catalog.Board) error) error {
+	if err := c.RequireOn(role, boardID); err != nil {
 		return err
 	}
 	return s.store.View(ctx, func(r store.Reader) error {

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/scores"
@@ -41,11 +42,12 @@ func (s *Service) Snapshots(ctx context.Context, c Caller, boardID, cursor strin
 // TakeSnapshot freezes a copy of a board's live tables, and returns once it can be read. An empty id is given a number.
 func (s *Service) TakeSnapshot(ctx context.Context, c Caller, boardID, id string) (snapshot Snapshot, err error) {
 	var job, given string
-	err = s.edit(ctx, c, boardID, func(w *scores.Writer) (err error) {
+	err = s.edit(ctx, c, access.Admin, boardID, func(w *scores.Writer) (err error) {
 		if w.Board.Seal(w.Tx, "") != nil {
 			return problem.New(problem.PeriodClosed, "the present standings of board %q are final: read them as they are", boardID)
 		}
 		given, job, err = snapshots.Order(w.Tx, &w.Board, id, w.Now)
+		s.audit(w.Tx, c, "snapshot.take", boardID, given)
 		return err
 	})
 	if err == nil {
@@ -54,7 +56,7 @@ func (s *Service) TakeSnapshot(ctx context.Context, c Caller, boardID, id string
 	if err != nil {
 		return snapshot, err
 	}
-	err = s.inspect(ctx, c, boardID, func(r store.Reader, b *catalog.Board) error {
+	err = s.inspect(ctx, c, access.Admin, boardID, func(r store.Reader, b *catalog.Board) error {
 		taken, err := snapshots.Require(r, b, given)
 		if err == nil {
 			snapshot = describeSnapshot(b, taken)
@@ -66,10 +68,11 @@ func (s *Service) TakeSnapshot(ctx context.Context, c Caller, boardID, id string
 
 // DeleteSnapshot removes a snapshot.
 func (s *Service) DeleteSnapshot(ctx context.Context, c Caller, boardID, id string) error {
-	return s.edit(ctx, c, boardID, func(w *scores.Writer) error {
+	return s.edit(ctx, c, access.Admin, boardID, func(w *scores.Writer) error {
 		taken, err := snapshots.Require(w.Tx, &w.Board, id)
 		if err == nil {
 			snapshots.Delete(w.Tx, &w.Board, taken)
+			s.audit(w.Tx, c, "snapshot.delete", boardID, id)
 		}
 		return err
 	})

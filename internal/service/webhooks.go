@@ -4,13 +4,15 @@ import (
 	"context"
 	"slices"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/webhook"
 )
 
 // PutWebhook creates or changes a webhook. Only its answer shows the secret.
 func (s *Service) PutWebhook(ctx context.Context, c Caller, hook webhook.Hook) (stored webhook.Hook, created bool, err error) {
-	err = s.administer(ctx, c, func(tx store.Tx) (err error) {
+	err = s.administer(ctx, c, access.Admin, func(tx store.Tx) (err error) {
+		s.audit(tx, c, "webhook.define", hook.ID, "")
 		stored, created, err = webhook.Put(tx, hook)
 		return err
 	})
@@ -19,7 +21,7 @@ func (s *Service) PutWebhook(ctx context.Context, c Caller, hook webhook.Hook) (
 
 // Webhooks returns every webhook, in order of id and without its secret.
 func (s *Service) Webhooks(ctx context.Context, c Caller) (hooks []webhook.Hook, err error) {
-	err = s.oversee(ctx, c, func(r store.Reader) error {
+	err = s.oversee(ctx, c, access.Admin, func(r store.Reader) error {
 		hooks = slices.Clone(webhook.All(r))
 		return nil
 	})
@@ -31,5 +33,8 @@ func (s *Service) Webhooks(ctx context.Context, c Caller) (hooks []webhook.Hook,
 
 // DeleteWebhook removes a webhook, and with it the messages that it has not yet taken.
 func (s *Service) DeleteWebhook(ctx context.Context, c Caller, id string) error {
-	return s.administer(ctx, c, func(tx store.Tx) error { return webhook.Delete(tx, id) })
+	return s.administer(ctx, c, access.Admin, func(tx store.Tx) error {
+		s.audit(tx, c, "webhook.delete", id, "")
+		return webhook.Delete(tx, id)
+	})
 }

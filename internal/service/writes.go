@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/moment"
@@ -30,7 +31,7 @@ type Receipt struct {
 
 // Submit applies one submission and fills out with the member's standing.
 func (s *Service) Submit(ctx context.Context, c Caller, boardID string, sub *board.Submission, out *Receipt) error {
-	if err := c.requireKey(); err != nil {
+	if err := c.RequireOn(access.Writer, boardID); err != nil {
 		return err
 	}
 	write := func(tx store.Tx) error {
@@ -97,7 +98,7 @@ func (s *Service) batch(ctx context.Context, c Caller, boardID string, subs []bo
 		return nil, err
 	}
 	verdicts := make([]Verdict, len(subs))
-	err := s.edit(ctx, c, boardID, func(w *scores.Writer) error {
+	err := s.edit(ctx, c, access.Writer, boardID, func(w *scores.Writer) error {
 		submitAll(w, subs, func(i int, v Verdict) { verdicts[i] = v })
 		return undo
 	})
@@ -117,7 +118,7 @@ func submitAll(w *scores.Writer, subs []board.Submission, report func(int, Verdi
 
 // Remove deletes a member's entry. On an exclusive board the address needs no partition.
 func (s *Service) Remove(ctx context.Context, c Caller, at Address, id []byte) error {
-	return s.edit(ctx, c, at.Board, func(w *scores.Writer) error {
+	return s.edit(ctx, c, access.Writer, at.Board, func(w *scores.Writer) error {
 		if err := cmp.Or(board.CheckID("member", id), turnTo(w.Tx, &w.Board, at.Period)); err != nil {
 			return err
 		}

@@ -47,6 +47,9 @@ const (
 	Contributions Space = 0x46 // incarnation, period, member, partition → what the member brings to a group
 	GroupTotals   Space = 0x47 // incarnation, period, partition, group → sums, or its members by score
 	Seats         Space = 0x48 // incarnation, then member → division, or period and division → cohort being filled
+
+	Audit         Space = 0x68 // time (newest first) → an administrative act
+	AuditMentions Space = 0x69 // player, time → that act names the player
 )
 
 // Resident reports whether stores keep the space in memory.
