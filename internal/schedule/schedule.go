@@ -47,7 +47,7 @@ type Schedule struct {
 // Compile checks a Spec.
 func Compile(spec Spec) (s *Schedule, err error) {
 	s = &Schedule{start: Always}
-	if s.zone, err = time.LoadLocation(spec.Timezone); err != nil || spec.Timezone == "Local" {
+	if s.zone, err = LoadZone(spec.Timezone); err != nil {
 		return nil, fmt.Errorf("timezone %.64q is unknown: use a name such as UTC or Asia/Shanghai", spec.Timezone)
 	}
 	switch only := (Spec{Timezone: spec.Timezone, Start: spec.Start}); {

@@ -48,6 +48,21 @@ const (
 	GroupTotals   Space = 0x47 // incarnation, period, partition, group → sums, or its members by score
 	Seats         Space = 0x48 // incarnation, then member → division, or period and division → cohort being filled
 
+	Outbox          Space = 0x58 // stamp → notes
+	PlayerNumbers   Space = 0x59 // player → their bit in the bitmaps of activity; no player → the ledger
+	ActiveDays      Space = 0x5A // day → the active players that are not yet in ActiveBlocks
+	ActiveBlocks    Space = 0x5B // length of a span of days, block of numbers, first day → who was active
+	Checkins        Space = 0x5C // player → days
+	Friends         Space = 0x5D // player → their friends
+	Followers       Space = 0x5E // friend, player → the player lists the friend
+	Segments        Space = 0x5F // segment → size
+	SegmentMembers  Space = 0x60 // segment, player → expiry
+	PlayerSegments  Space = 0x61 // player, segment → is a member
+	SegmentExpiries Space = 0x62 // time, segment, player → expires then; nothing → the earliest time
+	Draws           Space = 0x63 // id → draw
+	DrawWins        Space = 0x64 // player, id of a draw → won
+	RecentItems     Space = 0x65 // player, list → items
+
 	Audit         Space = 0x68 // time (newest first) → an administrative act
 	AuditMentions Space = 0x69 // player, time → that act names the player
 )

@@ -82,6 +82,11 @@ type Tx interface {
 	// caller never reads or writes that range again.
 	Discard(from, to Key)
 
+	// Post leaves a note in the Outbox: a tag, and an id of at most 255 bytes.
+	// The notes of a whole commit share a record, which exists only once it is
+	// committed. A note that equals an earlier one may be left out.
+	Post(tag uint64, id []byte)
+
 	// Stamp returns a time in Unix nanoseconds that is at least now and later
 	// than every stamp committed before, on any node and across restarts.
 	Stamp(now int64) int64

@@ -123,6 +123,7 @@ func (w *writer) write() error {
 			return err
 		}
 	}
+	w.batch.Committed()
 	w.publish(edits, outcome)
 	return nil
 }

@@ -77,6 +77,7 @@ func (s *Store) commit(c *staging.Commit) error {
 		s.db.fence.close(err)
 		return s.writable()
 	}
+	s.committer.batch.Committed()
 	s.publish(c)
 	if s.journal.overgrown(s.opts.minJournalBytes) {
 		s.chores.checkpoint.ring()

@@ -26,6 +26,7 @@ type Batch struct {
 	byKey   map[string]int
 	written [256]bool // by Space
 	undo    []undoStep
+	outbox  outbox
 	commit  Commit
 }
 
@@ -53,16 +54,19 @@ func (b *Batch) Reset(base Base, stamp int64) {
 	clear(b.written[:])
 	b.commit = Commit{Tables: truncated(b.commit.Tables), Stamp: stamp}
 	b.arena.reset()
+	b.outbox.reset()
 }
 
 // Run runs one transaction. If it fails or panics, it leaves no trace.
 func (b *Batch) Run(write func(store.Tx) error) (err error) {
+	notes := len(b.outbox.notes)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("transaction panicked: %v\n%s", cause, debug.Stack())
 		}
 		if err != nil {
 			b.rollBack()
+			b.outbox.truncate(notes)
 		}
 		b.undo = truncated(b.undo)
 	}()
@@ -93,6 +97,7 @@ func (b *Batch) Commit() *Commit {
 			c.Tables = append(c.Tables, TableChange{Ref: t.ref, Cleared: t.cleared, Rows: rows})
 		}
 	}
+	b.sendNotes()
 	c.Pairs = b.pairs
 	return c
 }

@@ -45,6 +45,9 @@ func (m *model) Put(key store.Key, value []byte)       { m.pairs[string(key)] = 
 func (m *model) Delete(key store.Key)                  { delete(m.pairs, string(key)) }
 func (m *model) Stamp(now int64) int64                 { return now }
 
+// Post is never called: a store may leave notes out, so no model could say what the outbox holds.
+func (m *model) Post(uint64, []byte) { panic("the model has no outbox") }
+
 func (m *model) DropBoard(board uint64) {
 	maps.DeleteFunc(m.tables, func(id store.TableID, _ *modelTable) bool { return id.Board == board })
 }
