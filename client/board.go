@@ -94,7 +94,8 @@ type Definition struct {
 	// Public lets anyone read the standings without a key.
 	Public bool `json:"public,omitempty"`
 	// RedisKey is the key that names the board on the Redis port.
-	RedisKey string `json:"redis_key,omitempty"`
+	RedisKey string    `json:"redis_key,omitempty"`
+	Tiers    *TierRule `json:"tiers,omitempty"`
 
 	Period *PeriodRule `json:"period,omitempty"`
 	// OpensAt and ClosesAt make the board an event that runs once.

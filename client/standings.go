@@ -18,6 +18,9 @@ type Entry struct {
 	// Score is the first field. A board with several also fills Fields.
 	Score  Number `json:"score,omitempty"`
 	Fields Values `json:"fields,omitempty"`
+	// Tier and TierRank, the rank within it, are set if the entry is in one of the board's tiers.
+	Tier     string `json:"tier,omitempty"`
+	TierRank int    `json:"tier_rank,omitempty"`
 	// At is when the entry reached its score, if the board records that.
 	At       time.Time       `json:"at,omitzero"`
 	Meta     json.RawMessage `json:"meta,omitempty"`
@@ -63,6 +66,8 @@ type Query struct {
 	Cursor string
 	// Min and Max bound the first field, and are included.
 	Min, Max Number
+	// Tier, in place of Min and Max, keeps to the tier of that name.
+	Tier string
 }
 
 // Page returns one page of the table.
@@ -73,6 +78,7 @@ func (b Board) Page(ctx context.Context, q Query) (Page, error) {
 	setText(r.query, "cursor", q.Cursor)
 	setText(r.query, "min", q.Min)
 	setText(r.query, "max", q.Max)
+	setText(r.query, "tier", q.Tier)
 	return call[Page](ctx, b.client, r)
 }
 

@@ -54,6 +54,11 @@ func (f *Field) appendKey(dst []byte, v Value) []byte {
 	return binary.BigEndian.AppendUint64(dst, sortable(uint64(v), f.descending))
 }
 
+// keyAfter returns a key that follows those of all rows whose first field is v.
+func (f *Field) keyAfter(v Value) []byte {
+	return append(f.appendKey(make([]byte, 0, 9), v), 0xFF) // no marker is 0xFF
+}
+
 func (f *Field) fromKey(key []byte) Value {
 	return Value(sortable(binary.BigEndian.Uint64(key), f.descending))
 }
@@ -153,7 +158,7 @@ func (r *Rules) Keys(values Range) (low, high []byte) {
 		low = f.appendKey(nil, best)
 	}
 	if worst != all.Max {
-		high = append(f.appendKey(make([]byte, 0, 9), worst), 0xFF) // no marker is 0xFF
+		high = f.keyAfter(worst)
 	}
 	return low, high
 }

@@ -28,6 +28,7 @@ type Definition struct {
 	Hot        int               `json:"hot,omitempty"`
 	Public     bool              `json:"public"`
 	RedisKey   string            `json:"redis_key,omitempty"`
+	Tiers      *TierDefinition   `json:"tiers,omitempty"`
 
 	Period    *PeriodDefinition   `json:"period,omitempty"`
 	OpensAt   string              `json:"opens_at,omitempty"`

@@ -3,7 +3,6 @@ package board
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -72,21 +71,29 @@ func (def *RewardDefinition) compile() (p prize, err error) {
 		}
 		return p, nil
 	}
-	d, _ := parseDecimal([]byte(def.Percent), 4)
+	p.millionths, err = parseShare("percent", def.Percent)
+	return p, err
+}
+
+// parseShare reads a percentage.
+func parseShare(key string, percent json.Number) (millionths int64, err error) {
+	d, _ := parseDecimal([]byte(percent), 4)
 	share, fits := d.value()
 	if !fits || d.excess > 0 || share <= 0 || share > 1e6 {
-		return p, fmt.Errorf("percent is %.40s: give more than 0 and up to 100, with at most 4 decimals", def.Percent)
+		return 0, fmt.Errorf("%s is %.40s: give more than 0 and up to 100, with at most 4 decimals", key, percent)
 	}
-	return prize{millionths: int64(share)}, nil
+	return int64(share), nil
 }
+
+// placesIn returns the places in a share of a table, rounded up.
+func placesIn(millionths int64, total int) int { return int((int64(total)*millionths + 1e6 - 1) / 1e6) }
 
 // Prize returns the index of the first reward rule that an entry matches, or
 // -1. Its place is its rank counted in entries, not in distinct scores; those
 // who share a rank share a place. More reports whether a later entry could match.
 func (r *Rules) Prize(rank, place, total int) (rule int, more bool) {
 	for i, p := range r.prizes {
-		places := int(math.Ceil(float64(int64(total)*p.millionths) / 1e6))
-		if p.first <= rank && rank <= p.last || place <= places {
+		if p.first <= rank && rank <= p.last || place <= placesIn(p.millionths, total) {
 			return i, true
 		}
 		more = more || rank < p.first

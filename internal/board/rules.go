@@ -14,6 +14,8 @@ type Rules struct {
 	Definition
 	// Criteria are the definition's fields, ready for arithmetic.
 	Criteria []Field
+	// Levels are the tiers, best first.
+	Levels []Level
 	Timing
 	prizes []prize
 }
@@ -60,7 +62,7 @@ func Compile(def Definition) (*Rules, error) {
 		}
 		rules.Criteria = append(rules.Criteria, field)
 	}
-	if err := cmp.Or(rules.compileTiming(), rules.compileRewards()); err != nil {
+	if err := cmp.Or(rules.compileTiming(), rules.compileRewards(), rules.compileTiers()); err != nil {
 		return nil, err
 	}
 	return rules, nil

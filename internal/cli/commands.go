@@ -9,6 +9,8 @@ func commands(r *remote) []*cobra.Command {
 		boardsCommand(r),
 		topCommand(r),
 		rankCommand(r),
+		tiersCommand(r),
+		histogramCommand(r),
 		submitCommand(r),
 		historyCommand(r),
 		periodsCommand(r),

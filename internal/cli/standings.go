@@ -51,12 +51,13 @@ func topCommand(r *remote) *cobra.Command {
 	}
 	limit := cmd.Flags().IntP("limit", "n", 10, "how many entries to show")
 	offset := cmd.Flags().Int("offset", 0, "how many entries to skip")
+	tier := cmd.Flags().String("tier", "", "show only the tier of this `NAME`")
 	table, asJSON := tableFlags(cmd), jsonFlag(cmd)
 	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
 		if *limit < 1 || *limit > client.MaxPage {
 			return fmt.Errorf("--limit must be from 1 to %d: `laurel export` writes a whole board", client.MaxPage)
 		}
-		page, err := table(c, args[0]).Page(cmd.Context(), client.Query{Limit: *limit, Offset: *offset})
+		page, err := table(c, args[0]).Page(cmd.Context(), client.Query{Limit: *limit, Offset: *offset, Tier: *tier})
 		if err != nil {
 			return err
 		}
@@ -114,17 +115,24 @@ func printEntries(w io.Writer, entries []client.Entry, summary string) error {
 			for _, value := range valuesOf(entry) {
 				row = append(row, string(value.Number))
 			}
-			rows = append(rows, append(row, movementCell(entry.Movement)))
+			rows = append(rows, append(row, tierCell(entry), movementCell(entry.Movement)))
 		}
 		for i := 2; i < len(columns); i++ {
 			padDecimals(rows, i)
 		}
-		if err := printTable(w, append(columns, column{title: "move", numeric: true, optional: true}), rows); err != nil {
+		if err := printTable(w, append(columns, column{title: "tier", optional: true}, column{title: "move", numeric: true, optional: true}), rows); err != nil {
 			return err
 		}
 	}
 	_, err := fmt.Fprintln(w, printable(summary))
 	return err
+}
+
+func tierCell(entry client.Entry) string {
+	if entry.Tier == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s #%d", entry.Tier, entry.TierRank)
 }
 
 func movementCell(m client.Movement) string {

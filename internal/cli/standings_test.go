@@ -75,3 +75,13 @@ func TestUsersTextCannotDriveTheTerminal(t *testing.T) {
 func TestSubmitRefusesAnEmptyID(t *testing.T) {
 	shell{t: t}.fails("--id is empty", "submit", "b", "ann", "1", "--id", "", "--key", "unused")
 }
+
+func TestTiersAndHistogram(t *testing.T) {
+	sh := newShell(t)
+	sh.apply("{id: b, tiers: {levels: [{name: Gold, from: 10}]}}")
+	sh.ok("submit", "b", "ann", "15")
+	sh.ok("submit", "b", "bob", "1")
+	sh.prints("RANK  MEMBER  SCORE  TIER\n   1  ann        15  Gold #1\n1 of 2 entries\n", "top", "b", "--tier", "Gold")
+	sh.prints("TIER  ENTRIES\nGold        1\n", "tiers", "b")
+	sh.says(" 10   19        1  ####", "histogram", "b", "--buckets", "2")
+}

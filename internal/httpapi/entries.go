@@ -72,6 +72,9 @@ func openEntry(dst []byte, l *standings.Listing, e standings.Entry) []byte {
 	if entry.At != board.NoTime {
 		dst = appendTime(dst, `,"at":`, entry.At)
 	}
+	if e.TierRank > 0 {
+		dst = appendInt(appendString(dst, `,"tier":`, l.TierName(e)), `,"tier_rank":`, int(e.TierRank))
+	}
 	if l.Compared && e.Was > 0 {
 		dst = appendInt(dst, `,"movement":`, e.Was-e.Rank)
 	} else if l.Compared {
@@ -122,11 +125,11 @@ func appendCursor(dst []byte, key string, cursor []byte) []byte {
 type renderedPage struct {
 	key        pageKey
 	rows, json []byte
-	// was holds the entries' earlier ranks, if they were compared.
-	was []int
+	// entries are kept, without their rows, if they were compared or have tiers, which other rows decide.
+	entries []standings.Entry
 }
 
-// pageKey is what decides a page's JSON besides its rows and their earlier ranks. The two ranks fix those between them.
+// pageKey is what decides a page's JSON besides its rows, their earlier ranks and their tiers. The two ranks fix those between them.
 type pageKey struct {
 	rules               *board.Rules
 	partition           string
@@ -142,16 +145,17 @@ func (p *renderedPage) render(l *standings.Listing) []byte {
 	if n := len(l.Entries); n > 0 {
 		key.firstRank, key.lastRank = l.Entries[0].Rank, l.Entries[n-1].Rank
 	}
-	if key != p.key || !bytes.Equal(l.Rows(), p.rows) || l.Compared && !p.sameBaseline(l) {
-		p.was = p.was[:0]
-		for _, e := range l.Entries {
-			p.was = append(p.was, e.Was)
+	var entries []standings.Entry
+	if l.Compared || l.Rules.Tiers != nil {
+		entries = l.Entries
+	}
+	if key != p.key || !bytes.Equal(l.Rows(), p.rows) || !slices.EqualFunc(p.entries, entries, standings.Entry.Alike) {
+		p.entries = p.entries[:0]
+		for _, e := range entries {
+			e.Row = nil
+			p.entries = append(p.entries, e)
 		}
 		p.key, p.rows, p.json = key, append(p.rows[:0], l.Rows()...), appendEntries(p.json[:0], l)
 	}
 	return p.json
-}
-
-func (p *renderedPage) sameBaseline(l *standings.Listing) bool {
-	return slices.EqualFunc(p.was, l.Entries, func(was int, e standings.Entry) bool { return was == e.Was })
 }

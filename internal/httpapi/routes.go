@@ -29,12 +29,13 @@ type route struct {
 // routes is searched in order, so the busiest come first. GET also serves HEAD.
 var routes = slices.Concat(
 	coreRoutes,
+	distributionRoutes,
 )
 
 var coreRoutes = []route{
 	on("GET /v1/boards/{board}/members/{member}", access.Anonymous, getMember, ofTable("include")...),
 	on("GET /v1/boards/{board}/members/{member}/around", access.Anonymous, getAround, ofTable("include", "radius")...),
-	on("GET /v1/boards/{board}/entries", access.Anonymous, getEntries, ofTable("include", "limit", "offset", "cursor", "min", "max")...),
+	on("GET /v1/boards/{board}/entries", access.Anonymous, getEntries, ofTable("include", "limit", "offset", "cursor", "min", "max", "tier")...),
 	on("POST /v1/boards/{board}/scores", access.Writer, postScore),
 	on("POST /v1/boards/{board}/scores/batch", access.Writer, postBatch, "dry_run"),
 	on("DELETE /v1/boards/{board}/members/{member}", access.Writer, deleteMember, "partition", "period"),

@@ -45,7 +45,7 @@ func getEntries(r *request) error {
 		return err
 	}
 	l := &r.listing
-	q := standings.PageQuery{Bounds: r.bounds(), Limit: limit, Offset: offset, Cursor: r.query.bytes("cursor")}
+	q := standings.PageQuery{Bounds: r.bounds(), Tier: r.query.bytes("tier"), Limit: limit, Offset: offset, Cursor: r.query.bytes("cursor")}
 	if err := r.include(r.service.Entries(r.ctx, r.caller, r.address(), &q, l)); err != nil {
 		return err
 	}

@@ -18,6 +18,12 @@ const (
 	Radius      = (PageRows - 1) / 2
 )
 
+// Tiers bounds the levels of a board, and Buckets those of a histogram.
+const (
+	Tiers   = 50
+	Buckets = 200
+)
+
 // ProfileBytes bounds a player's profile, as compact JSON.
 const ProfileBytes = 16 << 10
 

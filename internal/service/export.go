@@ -125,6 +125,7 @@ func (e *Export) eachLive(ctx context.Context, visit func(*standings.Listing) er
 		if table.Partition != listing.Partition {
 			walk = standings.Walk{}
 		}
+		walk.Total = e.live.Len()
 		listing.Reset(e.moment.Board.Rules, strings.Clone(table.Partition))
 		for r := range row.All(rows) {
 			listing.Entries = append(listing.Entries, walk.Next(&listing, r))

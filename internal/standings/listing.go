@@ -16,6 +16,14 @@ type Entry struct {
 	Row  row.Row
 	// Was is the member's rank in the standings that the listing is compared with, or 0.
 	Was int
+	// TierRank is the rank within the tier that Listing.TierName tells, or 0 outside all tiers.
+	TierRank int32
+	level    int32
+}
+
+// Alike reports whether two entries of one board agree in all but their rows.
+func (e Entry) Alike(other Entry) bool {
+	return e.Rank == other.Rank && e.Was == other.Was && e.TierRank == other.TierRank && e.level == other.level
 }
 
 // Listing is the answer to a read: entries of one table, in board order. It
@@ -42,6 +50,9 @@ type Listing struct {
 	Next, Prev []byte
 
 	page store.Page
+	// probe is for reads that find the edges of tiers, and bases has the count ahead of each tier.
+	probe store.Page
+	bases []int
 	// consecutive is set when Entries are the rows of page, in their order.
 	consecutive bool
 	member      [row.MaxMemberLen]byte
@@ -54,7 +65,7 @@ func (l *Listing) Reset(rules *board.Rules, partition string) {
 	l.Next, l.Prev, l.page.Rows, l.consecutive = l.Next[:0], l.Prev[:0], l.page.Rows[:0], false
 }
 
-// Rows returns the bytes behind Entries. Equal bytes and equal first and last ranks mean equal entries,
+// Rows returns the bytes behind Entries. Equal bytes and equal first and last ranks mean equal rows and ranks,
 // within one Page or Around of one board.
 func (l *Listing) Rows() []byte { return l.page.Rows }
 
@@ -86,6 +97,7 @@ func (l *Listing) Member(table store.Table, member []byte) {
 		l.Entries = append(l.Entries, Entry{Rank: ahead + 1, Row: l.page.Rows})
 		l.TopPercent = topPercent(rowsAhead+1, l.Total)
 	}
+	l.assignTiers(table)
 }
 
 // topPercent rounds up, so that nobody is shown in a bracket that they missed.
@@ -97,6 +109,7 @@ func topPercent(place, total int) float64 {
 // Around lists 2×radius+1 entries centred on a member, or as near to that as the table's ends allow.
 func (l *Listing) Around(table store.Table, member []byte, radius int) {
 	l.read(table, store.Span{Anchor: store.AtMember, At: member, Offset: -radius, Limit: 2*radius + 1, Inward: true})
+	l.assignTiers(table)
 }
 
 func (l *Listing) read(table store.Table, span store.Span) {

@@ -34,6 +34,7 @@ func (l *Listing) Lookup(table store.Table, ids [][]byte) {
 	}
 	slices.SortFunc(l.Entries, func(a, b Entry) int { return bytes.Compare(a.Row.Key(), b.Row.Key()) })
 	l.Entries = slices.CompactFunc(l.Entries, func(a, b Entry) bool { return bytes.Equal(a.Row, b.Row) })
+	l.assignTiers(table)
 }
 
 // pageRanker is a table that has a faster way to rank many members than one by one.
@@ -59,14 +60,31 @@ func (l *Listing) Compare(other store.Table) {
 
 // Walk ranks the rows of a whole table as they pass in order.
 type Walk struct {
-	rows, rank int
-	score      []byte
+	// Total is the number of rows in the table.
+	Total int
+
+	rows, rank, place int
+	score             []byte
+	// level is that of the last row, and base the count ahead of that level.
+	level, base int
 }
 
 // Next returns the entry for the next row of the table that l was reset for.
 func (w *Walk) Next(l *Listing, r row.Row) Entry {
-	w.rank = nextRank(counting(l.Rules), w.rank, w.rows, w.score, r)
+	rank := nextRank(counting(l.Rules), w.rank, w.rows, w.score, r)
+	if rank != w.rank {
+		w.rank, w.place = rank, w.rows+1
+	}
 	w.score = append(w.score[:0], r.Score()...)
 	w.rows++
-	return Entry{Rank: w.rank, Row: r}
+	e := Entry{Rank: rank, Row: r}
+	if l.Rules.Tiers != nil {
+		if level := l.Rules.LevelOf(l.Rules.FirstValue(r), rank, w.place, w.Total); level != w.level {
+			w.level, w.base = level, rank-1
+		}
+		if e.level = int32(w.level); w.level < len(l.Rules.Levels) {
+			e.TierRank = int32(rank - w.base)
+		}
+	}
+	return e
 }

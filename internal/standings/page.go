@@ -13,9 +13,10 @@ import (
 // both included. A nil bound is open.
 type Bounds struct{ Min, Max []byte }
 
-// PageQuery selects a page of the entries within Bounds, by Offset or by Cursor.
+// PageQuery selects a page of the entries within Bounds or else a Tier, by Offset or by Cursor.
 type PageQuery struct {
 	Bounds
+	Tier   []byte
 	Limit  int
 	Offset int
 	Cursor []byte
@@ -29,22 +30,27 @@ const (
 	cursorBackward = 'p'
 )
 
-func (b Bounds) keys(rules *board.Rules) (low, high []byte, err error) {
-	values := board.Everything
+func (b Bounds) values(rules *board.Rules) (values board.Range, err error) {
+	values = board.Everything
 	if b.Min != nil {
 		if _, values, err = rules.Criteria[0].Split(b.Min); err != nil {
-			return nil, nil, problem.New(problem.Invalid, "min: %v", err)
+			return values, problem.New(problem.Invalid, "min: %v", err)
 		}
 	}
 	if b.Max != nil {
 		atMost, _, err := rules.Criteria[0].Split(b.Max)
 		if err != nil {
-			return nil, nil, problem.New(problem.Invalid, "max: %v", err)
+			return values, problem.New(problem.Invalid, "max: %v", err)
 		}
 		values = values.Intersect(atMost)
 	}
+	return values, nil
+}
+
+func (b Bounds) keys(rules *board.Rules) (low, high []byte, err error) {
+	values, err := b.values(rules)
 	low, high = rules.Keys(values)
-	return low, high, nil
+	return low, high, err
 }
 
 // Page lists the entries that q selects.
@@ -58,7 +64,17 @@ func (l *Listing) Page(table store.Table, q *PageQuery) (err error) {
 			return err
 		}
 	}
-	l.read(table, span)
+	switch {
+	case q.Tier == nil:
+		l.read(table, span)
+	case q.Min != nil || q.Max != nil:
+		return problem.New(problem.Invalid, "give tier, or min and max, not both")
+	default:
+		if err := l.readTier(table, span, q.Tier); err != nil {
+			return err
+		}
+	}
+	l.assignTiers(table)
 	if n := len(l.Entries); n > 0 {
 		if l.page.First+n < l.page.High {
 			l.Next = appendCursor(l.Next, cursorForward, l.Entries[n-1].Row)

@@ -73,6 +73,10 @@ func (l *Listing) Change(table store.Table, old, written row.Row) (previousRank 
 
 	l.page.Rows = append(l.page.Rows[:0], written...)
 	l.Entries = append(l.Entries, Entry{Rank: rank(written), Row: l.page.Rows})
+	l.assignTiers(table)
+	if e := &l.Entries[0]; e.TierRank > 0 && alone && l.inBetterTier(current, e) {
+		e.TierRank = int32(max(1, e.Rank-l.bases[e.level]+1)) // the tier's edge counts that row, and the rank does not
+	}
 	switch {
 	case old == nil:
 		return 0
@@ -81,6 +85,10 @@ func (l *Listing) Change(table store.Table, old, written row.Row) (previousRank 
 	default:
 		return rank(old)
 	}
+}
+
+func (l *Listing) inBetterTier(r row.Row, than *Entry) bool {
+	return r != nil && l.Rules.Tiers.By == board.ByScore && l.Rules.LevelOf(l.Rules.FirstValue(r), 0, 0, 0) < int(than.level)
 }
 
 func (l *Listing) scoreIsUnshared(table store.Table, member []byte, current row.Row) bool {

@@ -113,6 +113,9 @@ type Snapshot interface {
 	// end. A table's runs are consecutive. It may be called once.
 	Rows(ctx context.Context, visit func(table TableID, rows []byte) error) error
 
+	// Len, called from a visitor of Rows, returns the size of the table that is being passed.
+	Len() int
+
 	// Pairs passes the keyed state in key order, if the snapshot is of the
 	// whole store. Discarded keys may be among them.
 	Pairs(ctx context.Context, visit func(Pair) error) error

@@ -126,6 +126,7 @@ components:
         keep: {type: integer, minimum: 0, description: Holds only this many of the best rows. Needs operator best.}
         hot: {type: integer, minimum: 0, description: How many of the best rows a cluster holds in Redis. It never changes an answer.}
         public: {type: boolean, default: false, description: Lets anybody read the standings.}
+        tiers: {$ref: "#/components/schemas/Tiers"}
         redis_key: {type: string, description: The key that names the board on the Redis port.}
         period: {$ref: "#/components/schemas/PeriodRule"}
         opens_at: {$ref: "#/components/schemas/Time"}

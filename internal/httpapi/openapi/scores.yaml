@@ -109,6 +109,8 @@ components:
         partition: {$ref: "#/components/schemas/ID"}
         meta: {$ref: "#/components/schemas/Meta"}
         period: {$ref: "#/components/schemas/PeriodID"}
+        tier: {$ref: "#/components/schemas/Tier"}
+        tier_rank: {$ref: "#/components/schemas/TierRank"}
         previous_rank: {type: integer, format: int64, minimum: 1, nullable: true, description: Null for a newcomer to the table.}
         total: {$ref: "#/components/schemas/Total"}
         outcome: {$ref: "#/components/schemas/Outcome"}

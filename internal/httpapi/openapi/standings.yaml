@@ -19,6 +19,7 @@ paths:
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/min"
         - $ref: "#/components/parameters/max"
+        - {name: tier, in: query, description: Keeps to one tier. Not with min or max., schema: {type: string}}
       responses:
         "200":
           description: Entries in rank order.
@@ -205,6 +206,8 @@ components:
         at: {$ref: "#/components/schemas/At"}
         partition: {$ref: "#/components/schemas/ID"}
         meta: {$ref: "#/components/schemas/Meta"}
+        tier: {$ref: "#/components/schemas/Tier"}
+        tier_rank: {$ref: "#/components/schemas/TierRank"}
         movement: {$ref: "#/components/schemas/Movement"}
         profile: {$ref: "#/components/schemas/Profile"}
     Standing:
@@ -222,6 +225,8 @@ components:
         profile: {$ref: "#/components/schemas/Profile"}
         total: {$ref: "#/components/schemas/Total"}
         period: {$ref: "#/components/schemas/PeriodID"}
+        tier: {$ref: "#/components/schemas/Tier"}
+        tier_rank: {$ref: "#/components/schemas/TierRank"}
         movement: {$ref: "#/components/schemas/Movement"}
         top_percent:
           type: number

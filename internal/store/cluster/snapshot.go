@@ -28,6 +28,7 @@ type snapshot struct {
 	stamp   int64
 	whole   bool
 	tables  []*record.Table
+	passing int // the size of the table that Rows is at
 }
 
 // Snapshot implements store.Store.
@@ -63,6 +64,8 @@ func (s *Store) Snapshot(ctx context.Context, tables ...store.TableID) (store.Sn
 
 func (s *snapshot) Stamp() int64 { return s.stamp }
 
+func (s *snapshot) Len() int { return s.passing }
+
 func (s *snapshot) Rows(ctx context.Context, visit func(store.TableID, []byte) error) error {
 	defer context.AfterFunc(ctx, s.cancel)()
 	tables := slices.Values(s.tables)
@@ -70,6 +73,7 @@ func (s *snapshot) Rows(ctx context.Context, visit func(store.TableID, []byte) e
 		tables = allTables(s.session.TablesAfter)
 	}
 	for t := range tables {
+		s.passing = t.Rows
 		if err := s.session.SortedRows(t, func(rows []byte) error { return visit(t.Name, rows) }); err != nil {
 			return s.result(ctx, err)
 		}

@@ -23,6 +23,7 @@ type snapshot struct {
 	moment   uint64 // on the tables' clock
 	stamp    int64
 	released bool
+	passing  int // the size of the table that Rows is at
 
 	selection selection
 	preserved []heldTable
@@ -120,8 +121,11 @@ func (s *snapshot) scan(visit func(*heldTable) error) (err error) {
 
 func (s *snapshot) Stamp() int64 { return s.stamp }
 
+func (s *snapshot) Len() int { return s.passing }
+
 func (s *snapshot) Rows(ctx context.Context, visit func(store.TableID, []byte) error) error {
 	return s.scan(func(t *heldTable) error {
+		s.passing = t.size
 		return t.eachRun(ctx, func(rows []byte) error { return visit(t.ref.TableID, rows) })
 	})
 }
