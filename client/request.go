@@ -52,6 +52,15 @@ func call[T any](ctx context.Context, c *Client, r request) (T, error) {
 	return value, err
 }
 
+// open sends a request and returns its reply's body, which the caller closes.
+func (c *Client) open(ctx context.Context, r request) (body io.ReadCloser, err error) {
+	err = c.do(ctx, r, func(reply *http.Response) error {
+		body, reply.Body = reply.Body, http.NoBody
+		return nil
+	})
+	return body, err
+}
+
 func decode(reply *http.Response, value any) error {
 	body, err := io.ReadAll(reply.Body)
 	if err != nil {
@@ -94,11 +103,19 @@ func (c *Client) do(ctx context.Context, r request, read func(*http.Response) er
 		if wait >= time.Until(deadline) {
 			return err
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
+		if !sleep(ctx, wait) {
 			return fmt.Errorf("%w while waiting to retry after: %w", ctx.Err(), err)
 		}
+	}
+}
+
+// sleep reports whether d passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/laurel/laurel/client"
 	"github.com/laurel/laurel/internal/demo"
+	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/server"
 	"github.com/laurel/laurel/internal/service"
 )
@@ -51,6 +52,7 @@ func serveCommand() *cobra.Command {
 	flags.StringSliceVar(&s.config.ProfilePrefixes, "profile-prefix", nil, "`TEXT` to cut from a hash's key on the Redis port to leave a player's id; several are separated by commas")
 	flags.StringVar(&s.config.AdminKey, "admin-key", "", "the admin `KEY`, best given as LAUREL_ADMIN_KEY (default: one that the first start stores in the data directory)")
 	flags.DurationVar(&s.config.RequestTTL, "request-id-ttl", service.DefaultRequestTTL, "how long a request id is remembered")
+	flags.IntVar(&s.config.MaxViewers, "max-viewers", limit.Viewers, "how many streams may be open at once")
 	s.logging.addFlags(flags)
 	flags.StringVar(&s.boardsFile, "boards", "", "apply the boards of this `FILE` at the start")
 	flags.BoolVar(&s.demo, "demo", false, "add sample boards with simulated play, in a temporary directory unless --data is given")
@@ -68,6 +70,9 @@ func storeFlags(flags *pflag.FlagSet, config *server.Config) {
 func (s *serving) run(cmd *cobra.Command) (err error) {
 	if s.config.Logger, err = s.logging.logger(cmd.ErrOrStderr()); err != nil {
 		return err
+	}
+	if s.config.MaxViewers < 1 {
+		return errors.New("--max-viewers must be at least 1")
 	}
 	if s.boardsFile != "" {
 		if s.boards, err = readBoardFile(cmd, s.boardsFile); err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -45,17 +46,27 @@ func topCommand(r *remote) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "top BOARD",
 		Short:             "Show the best entries of a board",
-		Example:           "  laurel top arena\n  laurel top arena --limit 50 --offset 100",
+		Example:           "  laurel top arena\n  laurel top arena --limit 50 --offset 100\n  laurel top arena --watch --member ann",
 		Args:              arguments(1, 1),
 		ValidArgsFunction: r.completeBoard,
 	}
 	limit := cmd.Flags().IntP("limit", "n", 10, "how many entries to show")
 	offset := cmd.Flags().Int("offset", 0, "how many entries to skip")
 	tier := cmd.Flags().String("tier", "", "show only the tier of this `NAME`")
+	watch := cmd.Flags().BoolP("watch", "w", false, "keep showing the entries as they change")
+	member := cmd.Flags().String("member", "", "with --watch, also follow this `MEMBER`")
 	table, asJSON := tableFlags(cmd), jsonFlag(cmd)
 	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
 		if *limit < 1 || *limit > client.MaxPage {
 			return fmt.Errorf("--limit must be from 1 to %d: `laurel export` writes a whole board", client.MaxPage)
+		}
+		switch {
+		case *watch && (*offset != 0 || *tier != ""):
+			return errors.New("--watch follows the top, so it takes neither --offset nor --tier")
+		case *watch:
+			return watchTop(cmd, table(c, args[0]), client.Watch{Limit: *limit, Member: *member}, *asJSON)
+		case *member != "":
+			return errors.New("--member needs --watch: `laurel rank` shows a member once")
 		}
 		page, err := table(c, args[0]).Page(cmd.Context(), client.Query{Limit: *limit, Offset: *offset, Tier: *tier})
 		if err != nil {
@@ -64,8 +75,12 @@ func topCommand(r *remote) *cobra.Command {
 		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), page)
 		}
-		return printEntries(cmd.OutOrStdout(), page.Entries, fmt.Sprintf("%d of %s", len(page.Entries), count(page.Total, "entry", "entries"))+inPeriod(page.Period))
+		return printEntries(cmd.OutOrStdout(), page.Entries, pageSummary(page))
 	})
+}
+
+func pageSummary(page client.Page) string {
+	return fmt.Sprintf("%d of %s", len(page.Entries), count(page.Total, "entry", "entries")) + inPeriod(page.Period)
 }
 
 func rankCommand(r *remote) *cobra.Command {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 )
 
@@ -50,14 +51,21 @@ type reason struct {
 
 // explain returns the reason for err. The text of an internal error goes to the log alone.
 func (r *request) explain(err error) reason {
-	if refusal, ok := errors.AsType[*problem.Error](err); ok && refusal.Code != problem.Internal {
-		return reason{refusal.Code, strings.ToValidUTF8(refusal.Detail, "?")}
-	}
-	if r.ctx.Err() != nil {
+	why, told := reasonOf(err)
+	if !told && r.ctx.Err() != nil {
 		return reason{problem.Unavailable, "the server is stopping: try again"}
+	} else if !told {
+		r.server.opts.Logger.Error("a request failed", "method", string(r.http.Method()), "path", string(r.http.URI().PathOriginal()), "error", err)
 	}
-	r.server.opts.Logger.Error("a request failed", "method", string(r.http.Method()), "path", string(r.http.URI().PathOriginal()), "error", err)
-	return reason{problem.Internal, "the server failed: its log has the cause"}
+	return why
+}
+
+// reasonOf also reports whether the reason tells the cause.
+func reasonOf(err error) (why reason, told bool) {
+	if refusal, ok := errors.AsType[*problem.Error](err); ok && refusal.Code != problem.Internal {
+		return reason{refusal.Code, strings.ToValidUTF8(refusal.Detail, "?")}, true
+	}
+	return reason{problem.Internal, "the server failed: its log has the cause"}, false
 }
 
 func (r *request) refuse(err error) {
@@ -68,6 +76,7 @@ func (r *request) refuse(err error) {
 
 // writeProblem replies with an RFC 9457 document.
 func writeProblem(c *fasthttp.RequestCtx, status int, why reason) {
+	metrics.Refusals.WithLabelValues(string(why.Code)).Inc()
 	setHeaders(c, status, "application/problem+json")
 	switch status {
 	case http.StatusUnauthorized:

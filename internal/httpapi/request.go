@@ -10,6 +10,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/laurel/laurel/internal/access"
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/standings"
@@ -26,6 +27,7 @@ type request struct {
 	http    *fasthttp.RequestCtx
 	service *service.Service
 	caller  service.Caller
+	meter   *metrics.Route
 
 	// ids are the path's variable segments, decoded.
 	ids   [][]byte
@@ -46,6 +48,7 @@ var requests = sync.Pool{New: func() any { return new(request) }}
 func acquireRequest(s *Server, c *fasthttp.RequestCtx) *request {
 	r := requests.Get().(*request)
 	r.server, r.ctx, r.http, r.caller = s, s.ctx, c, service.Caller{}
+	r.meter = unroutedMeter
 	return r
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/laurel/laurel/internal/access"
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 )
 
@@ -24,12 +25,15 @@ type route struct {
 	serve      func(*request) error
 
 	segments []string
+	meter    *metrics.Route
 }
 
 // routes is searched in order, so the busiest come first. GET also serves HEAD.
 var routes = slices.Concat(
 	coreRoutes,
 	distributionRoutes,
+	watchRoutes,
+	monitoringRoutes,
 )
 
 var coreRoutes = []route{
@@ -85,7 +89,7 @@ var coreRoutes = []route{
 
 func on(line string, role access.Role, serve func(*request) error, parameters ...string) route {
 	method, pattern, _ := strings.Cut(line, " ")
-	return route{method: method, pattern: pattern, role: role, parameters: parameters, serve: serve, segments: strings.Split(pattern[1:], "/")}
+	return route{method: method, pattern: pattern, role: role, parameters: parameters, serve: serve, segments: strings.Split(pattern[1:], "/"), meter: meterOf(line, role)}
 }
 
 // onOwn is on for a route that a player may call about themselves.

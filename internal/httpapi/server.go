@@ -8,13 +8,17 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"runtime/debug"
 	"sync/atomic"
 	"time"
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/live"
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/service"
 )
@@ -35,7 +39,10 @@ type Options struct {
 	// StallTimeout is how long a client may take over a request's headers, a
 	// reply, or the next part of a large body or an export.
 	StallTimeout time.Duration
-	Logger       *slog.Logger
+	// MaxViewers bounds the open streams, and Heartbeat is how often a quiet one shows that it is alive.
+	MaxViewers int
+	Heartbeat  time.Duration
+	Logger     *slog.Logger
 }
 
 // Server answers HTTP requests. Until it has a service it is alive but not ready.
@@ -43,6 +50,7 @@ type Server struct {
 	opts    Options
 	http    fasthttp.Server
 	service atomic.Pointer[service.Service]
+	viewers *live.Hub
 
 	// ctx outlives the start of a shutdown, so that requests in flight finish.
 	ctx     context.Context
@@ -53,7 +61,8 @@ type Server struct {
 func New(opts Options) *Server {
 	opts.StallTimeout = cmp.Or(opts.StallTimeout, defaultStallTimeout)
 	opts.Logger = cmp.Or(opts.Logger, slog.Default())
-	s := &Server{opts: opts}
+	opts.Heartbeat = cmp.Or(opts.Heartbeat, defaultHeartbeat)
+	s := &Server{opts: opts, viewers: live.NewHub(cmp.Or(opts.MaxViewers, limit.Viewers))}
 	s.ctx, s.abandon = context.WithCancel(context.Background())
 	s.http = fasthttp.Server{
 		Handler:      s.handle,
@@ -88,11 +97,12 @@ func (s *Server) Serve(l net.Listener) error { return s.http.Serve(listener{l}) 
 // Shutdown stops listening and waits for the requests in flight, or abandons them when ctx ends.
 func (s *Server) Shutdown(ctx context.Context) error {
 	defer s.abandon()
+	s.viewers.Close()
 	return s.http.ShutdownWithContext(ctx)
 }
 
 func (s *Server) handle(c *fasthttp.RequestCtx) {
-	r := acquireRequest(s, c)
+	r, start := acquireRequest(s, c), metrics.Now()
 	defer func() {
 		// After a panic the request's buffers may still be in use, so they are not pooled.
 		if cause := recover(); cause != nil {
@@ -105,6 +115,7 @@ func (s *Server) handle(c *fasthttp.RequestCtx) {
 	if r.bodyUnread() {
 		lingerOnClose(c)
 	}
+	r.meter.Answered(c.Response.StatusCode(), start)
 	r.release()
 }
 
@@ -119,7 +130,7 @@ func (s *Server) dispatch(r *request) error {
 	if err != nil {
 		return err
 	}
-	r.service = s.service.Load()
+	r.service, r.meter = s.service.Load(), route.meter
 	if route.unguarded {
 		return route.serve(r)
 	}
@@ -132,5 +143,8 @@ func (s *Server) dispatch(r *request) error {
 	if err := r.query.parse(uri.QueryString(), route.parameters); err != nil {
 		return err
 	}
-	return route.serve(r)
+	if err = route.serve(r); err == nil && route.role == access.Anonymous && route.method == http.MethodGet {
+		r.tagReply()
+	}
+	return err
 }

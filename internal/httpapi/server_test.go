@@ -37,7 +37,7 @@ func TestProtocol(t *testing.T) {
 	}
 	a.call("POST /v1/boards/b").refused(http.StatusMethodNotAllowed, problem.Invalid, "POST").withHeader("Allow", "PUT, GET, HEAD, DELETE")
 
-	get := a.call("GET entries").withHeader("Cache-Control", "no-store").withHeader("X-Content-Type-Options", "nosniff")
+	get := a.call("GET entries").withHeader("Cache-Control", "private, no-cache").withHeader("X-Content-Type-Options", "nosniff")
 	a.call("HEAD entries").withHeader("Content-Length", fmt.Sprint(len(get.body))).is("")
 	a.call("HEAD export").withHeader("Content-Type", "application/jsonl").is("")
 

@@ -49,9 +49,11 @@ func getEntries(r *request) error {
 	if err := r.include(r.service.Entries(r.ctx, r.caller, r.address(), &q, l)); err != nil {
 		return err
 	}
-	out := append(openListing(r.out[:0], l), r.lastPage.render(l)...)
-	out = appendCursor(appendCursor(out, `,"next":`, l.Next), `,"prev":`, l.Prev)
-	return r.send(append(out, '}'))
+	return r.send(closePage(append(openListing(r.out[:0], l), r.lastPage.render(l)...), l))
+}
+
+func closePage(dst []byte, l *standings.Listing) []byte {
+	return append(appendCursor(appendCursor(dst, `,"next":`, l.Next), `,"prev":`, l.Prev), '}')
 }
 
 func (r *request) bounds() standings.Bounds {

@@ -65,5 +65,12 @@ const (
 	URLBytes    = 2 << 10
 )
 
+// Bounds of streams and monitoring.
+const (
+	Viewers          = 10_000 // on one server, by default
+	StreamRows       = 100
+	RecordingSeconds = 60
+)
+
 // ClockSkew is how far ahead of the server's clock a submission may be dated.
 const ClockSkew = 5 * time.Minute

@@ -54,6 +54,8 @@ type Config struct {
 
 	// RequestTTL is how long request ids are remembered.
 	RequestTTL time.Duration
+	// MaxViewers bounds the open streams.
+	MaxViewers int
 	// Version is what the server says it is.
 	Version string
 	Now     func() time.Time
@@ -97,7 +99,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
 		config:         config,
 		listener:       listener,
-		http:           httpapi.New(httpapi.Options{Version: config.Version, Logger: config.Logger}),
+		http:           httpapi.New(httpapi.Options{Version: config.Version, MaxViewers: config.MaxViewers, Logger: config.Logger}),
 		stopBackground: stop,
 	}
 	s.background.Go(func() {

@@ -63,6 +63,10 @@ func TestNodesOfAClusterShareTheirData(t *testing.T) {
 	if ann := must(other.Member(ctx, "ann")); ann.Score != "8" {
 		t.Errorf("on the other node: %+v", ann)
 	}
+	if err := one.Delete(ctx); err != nil {
+		t.Fatal(err)
+	}
+	followWrites(t, one, other)
 }
 
 func TestAGivenKeyIsNotStored(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/jobs"
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/store"
@@ -48,6 +49,7 @@ type Service struct {
 	log          *slog.Logger
 	archives     *archive.Cache
 	jobs         *jobs.Runner
+	traffic      metrics.History
 }
 
 // New returns a service on a store, which the caller closes.
@@ -89,6 +91,7 @@ func (s *Service) Housekeep(ctx context.Context) {
 	var chores sync.WaitGroup
 	chores.Go(func() { s.repeat(ctx, 10*time.Minute, "could not expire request ids", s.Tidy) })
 	chores.Go(func() { s.repeat(ctx, 2*time.Second, "could not reclaim expired keys", s.Reclaim) })
+	chores.Go(func() { s.repeat(ctx, metrics.SampleEvery, "could not sample the traffic", s.sampleTraffic) })
 	chores.Go(func() { s.jobs.Serve(ctx) })
 	chores.Wait()
 }

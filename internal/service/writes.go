@@ -44,7 +44,9 @@ func (s *Service) Submit(ctx context.Context, c Caller, boardID string, sub *boa
 		return err
 	}
 	out.archives = s.archives
-	return s.store.UpdateThenView(ctx, write, out.rank)
+	err := s.store.UpdateThenView(ctx, write, out.rank)
+	countVerdicts(Verdict{Outcome: out.Outcome, Err: err})
+	return err
 }
 
 func (out *Receipt) rank(r store.Reader) error {
@@ -78,7 +80,11 @@ type Verdict struct {
 
 // SubmitBatch applies submissions in order and in one commit. A refused one does not stop the others.
 func (s *Service) SubmitBatch(ctx context.Context, c Caller, boardID string, subs []board.Submission) ([]Verdict, error) {
-	return s.batch(ctx, c, boardID, subs, nil)
+	verdicts, err := s.batch(ctx, c, boardID, subs, nil)
+	if err == nil {
+		countVerdicts(verdicts...)
+	}
+	return verdicts, err
 }
 
 var errOnlyTried = errors.New("the batch was only tried")

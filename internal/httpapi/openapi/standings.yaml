@@ -35,6 +35,7 @@ paths:
                   entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
                   next: {$ref: "#/components/schemas/Cursor"}
                   prev: {$ref: "#/components/schemas/Cursor"}
+        "304": {$ref: "#/components/responses/NotModified"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/boards/{board}/members/{member}:
@@ -60,6 +61,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Standing"}
+        "304": {$ref: "#/components/responses/NotModified"}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: removeMember
@@ -93,6 +95,7 @@ paths:
         - {name: radius, in: query, schema: {type: integer, minimum: 0, maximum: 499, default: 3}}
       responses:
         "200": {$ref: "#/components/responses/Entries"}
+        "304": {$ref: "#/components/responses/NotModified"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/boards/{board}/lookup:
@@ -152,6 +155,7 @@ paths:
                 required: [count]
                 properties:
                   count: {type: integer, format: int64, minimum: 0}
+        "304": {$ref: "#/components/responses/NotModified"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/boards/{board}/rank:
@@ -184,6 +188,7 @@ paths:
                 required: [rank]
                 properties:
                   rank: {$ref: "#/components/schemas/Rank"}
+        "304": {$ref: "#/components/responses/NotModified"}
         default: {$ref: "#/components/responses/Problem"}
 
 components:

@@ -43,6 +43,7 @@ paths:
                 properties:
                   periods: {type: array, items: {$ref: "#/components/schemas/Period"}}
                   next: {$ref: "#/components/schemas/Cursor"}
+        "304": {$ref: "#/components/responses/NotModified"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/boards/{board}/period:
@@ -127,6 +128,7 @@ paths:
                 properties:
                   snapshots: {type: array, items: {$ref: "#/components/schemas/Snapshot"}}
                   next: {$ref: "#/components/schemas/Cursor"}
+        "304": {$ref: "#/components/responses/NotModified"}
         default: {$ref: "#/components/responses/Problem"}
     post:
       operationId: takeSnapshot

@@ -1,0 +1,99 @@
+package live
+
+import (
+	"bytes"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/laurel/laurel/internal/metrics"
+	"github.com/laurel/laurel/internal/problem"
+)
+
+const (
+	// patience is how long viewers are kept while the store cannot answer.
+	patience = 5 * time.Second
+	// A page spends at most 1/readShare of the time reading, however many members it follows.
+	readShare = 4
+	// Viewers are woken in waves, so that requests never queue behind thousands of them.
+	waveViewers = 200
+	wavePause   = time.Millisecond
+)
+
+// page is the viewers who see the same, and the goroutine that reads for them.
+type page struct {
+	hub *Hub
+	key any
+	// viewers is guarded by the hub's lock.
+	viewers map[*Viewer]struct{}
+
+	top      []byte
+	answered time.Time
+}
+
+func (p *page) run() {
+	metrics.StreamPages.Inc()
+	defer metrics.StreamPages.Dec()
+	p.answered = time.Now()
+	for {
+		viewers, interval := p.hub.audience(p)
+		if len(viewers) == 0 {
+			return
+		}
+		start := time.Now()
+		reading := p.refresh(viewers)
+		select {
+		case <-time.After(max(interval, readShare*reading) - time.Since(start)):
+		case <-p.hub.ctx.Done():
+		}
+	}
+}
+
+// refresh reads the page once for its viewers, and returns how long a successful read took.
+func (p *page) refresh(viewers []*Viewer) (reading time.Duration) {
+	if viewers = slices.DeleteFunc(viewers, (*Viewer).expel); len(viewers) == 0 {
+		return 0
+	}
+	start := time.Now()
+	top, entries, err := p.read(viewers)
+	if err != nil {
+		if problem.CodeOf(err) != problem.Unavailable || time.Since(p.answered) > patience {
+			for _, v := range viewers {
+				v.end(err)
+			}
+		}
+		return 0
+	}
+	p.answered = time.Now()
+
+	// An unchanged page keeps its bytes, which then compare equal by their address.
+	if !bytes.Equal(top, p.top) {
+		p.top = top
+	}
+	woken := 0
+	for _, v := range viewers {
+		if !v.offer(p.top, entries[v.member]) {
+			continue
+		}
+		if woken++; woken%waveViewers == 0 {
+			time.Sleep(wavePause)
+		}
+	}
+	return p.answered.Sub(start)
+}
+
+func (p *page) read(viewers []*Viewer) (top []byte, entries map[string][]byte, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	var members []string
+	for _, v := range viewers {
+		if v.member != "" {
+			members = append(members, v.member)
+		}
+	}
+	return viewers[0].source.Read(p.hub.ctx, members)
+}
