@@ -62,6 +62,9 @@ type Range struct {
 	To   Day `json:"to"`
 }
 
+// Holds reports whether d lies in r.
+func (r Range) Holds(d Day) bool { return r.From <= d && d <= r.To }
+
 // Unit divides the calendar.
 type Unit string
 

@@ -169,8 +169,8 @@ func (r *restore) addPair(ctx context.Context, pair store.Pair) error {
 	}
 	key, value := bytes.Clone(pair.Key), bytes.Clone(pair.Value)
 	put := func(tx store.Tx) { tx.Put(key, value) }
-	// A node that runs already must find no job until the job's board is there.
-	if space := pair.Key.Space(); space.Resident() || space == store.JobLines {
+	// A node that runs already must find no job or note until what it builds on is there.
+	if space := pair.Key.Space(); space.Resident() || space == store.JobLines || space == store.Outbox {
 		r.publish = append(r.publish, put)
 		return nil
 	}

@@ -72,5 +72,15 @@ const (
 	RecordingSeconds = 60
 )
 
+// Bounds of what is kept about players.
+const (
+	Friends          = 1_000
+	CombinedSegments = 16
+	Winners          = 1_000 // of one draw
+	RecentItems      = 100
+	ActivityDays     = 366 // in one question
+	RetentionPoints  = 12  // later days, weeks or months in one question
+)
+
 // ClockSkew is how far ahead of the server's clock a submission may be dated.
 const ClockSkew = 5 * time.Minute

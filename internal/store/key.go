@@ -49,7 +49,7 @@ const (
 	Seats         Space = 0x48 // incarnation, then member → division, or period and division → cohort being filled
 
 	Outbox          Space = 0x58 // stamp → notes
-	PlayerNumbers   Space = 0x59 // player → their bit in the bitmaps of activity; no player → the ledger
+	PlayerNumbers   Space = 0x59 // player → their bit in the bitmaps of activity
 	ActiveDays      Space = 0x5A // day → the active players that are not yet in ActiveBlocks
 	ActiveBlocks    Space = 0x5B // length of a span of days, block of numbers, first day → who was active
 	Checkins        Space = 0x5C // player → days
