@@ -17,6 +17,7 @@ type Rules struct {
 	// Levels are the tiers, best first.
 	Levels []Level
 	Timing
+	Feeding
 	prizes []prize
 }
 
@@ -37,6 +38,7 @@ var reservedNames = []string{"member", "at", "partition", "id", "meta", "rank"}
 
 // Compile checks def and fills in its defaults.
 func Compile(def Definition) (*Rules, error) {
+	stated := def.Operator
 	err := cmp.Or(
 		choose("operator", &def.Operator, Set, Best, Add),
 		choose("ties", &def.Ties, First, Last, IDAscending, IDDescending),
@@ -62,7 +64,7 @@ func Compile(def Definition) (*Rules, error) {
 		}
 		rules.Criteria = append(rules.Criteria, field)
 	}
-	if err := cmp.Or(rules.compileTiming(), rules.compileRewards(), rules.compileTiers()); err != nil {
+	if err := cmp.Or(rules.compileTiming(), rules.compileRewards(), rules.compileFeed(stated), rules.compileTiers()); err != nil {
 		return nil, err
 	}
 	return rules, nil

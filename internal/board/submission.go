@@ -57,6 +57,17 @@ func (u *Update) Time(arrival int64) int64 {
 
 var earliestTime = time.Unix(0, math.MinInt64+1)
 
+// CheckTime verifies the date of a submission or event. The server's time is now.
+func CheckTime(at time.Time, now int64) error {
+	if at.Before(earliestTime) {
+		return invalid("at %s is before the year 1678, the earliest that can be stored", at.Format(time.RFC3339))
+	}
+	if at.After(time.Unix(0, now).Add(limit.ClockSkew)) {
+		return invalid("at %s is more than %v ahead of the server's clock", at.Format(time.RFC3339), limit.ClockSkew)
+	}
+	return nil
+}
+
 // Parse sets u from s, checking all that does not depend on the member's
 // entry, except the partition. The server's time is now.
 func (r *Rules) Parse(s *Submission, now int64, u *Update) error {
@@ -70,11 +81,8 @@ func (r *Rules) Parse(s *Submission, now int64, u *Update) error {
 		}
 	}
 	if s.Dated {
-		if s.At.Before(earliestTime) {
-			return invalid("at %s is before the year 1678, the earliest that can be stored", s.At.Format(time.RFC3339))
-		}
-		if s.At.After(time.Unix(0, now).Add(limit.ClockSkew)) {
-			return invalid("at %s is more than %v ahead of the server's clock", s.At.Format(time.RFC3339), limit.ClockSkew)
+		if err := CheckTime(s.At, now); err != nil {
+			return err
 		}
 		u.At = s.At.UnixNano()
 	}

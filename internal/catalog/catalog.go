@@ -145,7 +145,7 @@ func (b *Board) unlist(tx store.Tx) {
 // diskSpaces are those in which a board's keys start with its incarnation, bar the resident ones.
 var diskSpaces = []store.Space{
 	store.Partitions, store.Placements, store.Imports, store.Archives, store.Seals, store.SealedPeriods,
-	store.Snapshots, store.Histories, store.WindowParts, store.WindowSteps,
+	store.Snapshots, store.Histories, store.WindowParts, store.WindowSteps, store.RecentValues,
 	store.Held, store.Contributions, store.GroupTotals, store.Seats,
 }
 

@@ -82,5 +82,18 @@ const (
 	RetentionPoints  = 12  // later days, weeks or months in one question
 )
 
+// Bounds of events and their formulas.
+const (
+	EventBytes   = 64 << 10
+	EventEffects = 250_000 // events of one batch times the boards that each reaches
+	Feeds        = 32      // items of one board's feed
+	FedBoards    = 250     // boards that take one type of event
+	FormulaBytes = 2 << 10
+	FormulaNodes = 500
+	FormulaSteps = 50_000
+	RecentEvents = 1_000
+	RecentSeries = 16 // for one board
+)
+
 // ClockSkew is how far ahead of the server's clock a submission may be dated.
 const ClockSkew = 5 * time.Minute

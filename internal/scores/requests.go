@@ -35,8 +35,8 @@ func (l lifetime) key(bucket uint32) store.Key {
 	return binary.BigEndian.AppendUint32(append(store.Requests.Key(), l.tag), bucket)
 }
 
-// request is a submission's identity and content, each hashed.
-type request struct {
+// Request is the identity and content of a submission or event, each hashed.
+type Request struct {
 	lifetime
 	ttl      time.Duration
 	id       []byte
@@ -44,14 +44,19 @@ type request struct {
 	content  uint64
 }
 
-func (w *Writer) newRequest(s *board.Submission, u *board.Update) request {
-	r := request{lifetime: lasting, ttl: w.RequestTTL, id: s.RequestID, content: Fingerprint(s, u)}
-	if s.Ephemeral {
+// NewRequest names a request by an id within a scope, which it may append to.
+func (w *Writer) NewRequest(scope store.Key, id []byte, brief bool, content uint64) Request {
+	r := Request{lifetime: lasting, ttl: w.RequestTTL, id: id, content: content}
+	if brief {
 		r.lifetime, r.ttl = ephemeral, ephemeralTTL
 	}
-	identity := sha256.Sum256(append(w.Board.Key(store.Requests).Part(s.Member), s.RequestID...))
+	identity := sha256.Sum256(append(scope, id...))
 	copy(r.identity[:], identity[:])
 	return r
+}
+
+func (w *Writer) newRequest(s *board.Submission, u *board.Update) Request {
+	return w.NewRequest(w.Board.Key(store.Requests).Part(s.Member), s.RequestID, s.Ephemeral, Fingerprint(s, u))
 }
 
 // Fingerprint hashes what a submission says, however its numbers and time were spelled.
@@ -66,8 +71,8 @@ func Fingerprint(s *board.Submission, u *board.Update) uint64 {
 	return xxh3.Hash(append(content, u.Meta...))
 }
 
-// seen reports whether the request was accepted before, or refuses it if its id was.
-func (r *request) seen(w *Writer) (bool, error) {
+// Seen reports whether the request was accepted before, or refuses it if its id was.
+func (r *Request) Seen(w *Writer) (bool, error) {
 	oldest := w.Now - int64(r.ttl)
 	// Another node's clock may already be in the next bucket.
 	newest := r.bucketAt(w.Tx.Stamp(w.Now))
@@ -78,21 +83,21 @@ func (r *request) seen(w *Writer) (bool, error) {
 		}
 		if binary.BigEndian.Uint64(record) != r.content {
 			return false, problem.New(problem.Conflict,
-				"id %q was already used for another submission of this member: give each its own id", r.id)
+				"id %q was already used for another submission or event of this member: give each its own id", r.id)
 		}
 		return true, nil
 	}
 	return false, nil
 }
 
-// A record is the content's hash, then the arrival in whole seconds into the bucket, rounded up.
-func (r *request) remember(w *Writer) {
+// Remember stores the content's hash, then the arrival in whole seconds into the bucket, rounded up.
+func (r *Request) Remember(w *Writer) {
 	record := binary.BigEndian.AppendUint64(make([]byte, 0, 12), r.content)
 	record = binary.BigEndian.AppendUint32(record, uint32(w.Now%int64(r.bucket)/int64(time.Second))+1)
 	w.Tx.Put(append(r.key(r.bucketAt(w.Now)), r.identity[:]...), record)
 }
 
-func (r *request) arrival(bucket uint32, record []byte) int64 {
+func (r *Request) arrival(bucket uint32, record []byte) int64 {
 	return int64(bucket)*int64(r.bucket) + int64(binary.BigEndian.Uint32(record[8:]))*int64(time.Second)
 }
 

@@ -74,7 +74,7 @@ func (w *Writer) Submit(s *board.Submission) (Result, error) {
 	}
 
 	request := w.newRequest(s, &update)
-	switch repeated, err := request.seen(w); {
+	switch repeated, err := request.Seen(w); {
 	case err != nil:
 		return Result{}, err
 	case repeated:
@@ -83,7 +83,7 @@ func (w *Writer) Submit(s *board.Submission) (Result, error) {
 	}
 	result, err := w.Apply(partition, member, &update)
 	if err == nil {
-		request.remember(w)
+		request.Remember(w)
 	}
 	return result, err
 }

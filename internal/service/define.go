@@ -5,6 +5,7 @@ import (
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/events"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/schedule"
@@ -66,6 +67,9 @@ func create(w *scores.Writer, rules *board.Rules) error {
 	seasons.Reschedule(w.Tx, b, w.Now)
 	snapshots.Schedule(w.Tx, b, w.Now)
 	scores.StartRolling(w.Tx, b, w.Now)
+	if err := events.Index(w.Tx, b.ID, nil, rules); err != nil {
+		return err
+	}
 	return b.Save(w.Tx)
 }
 
@@ -82,6 +86,9 @@ func change(w *scores.Writer, rules *board.Rules, opts PutOptions) (err error) {
 	b.Rules, b.ExpiresAt = rules, 0
 	b.Enter(w.Tx, w.Now)
 
+	if err := events.Index(w.Tx, b.ID, was, rules); err != nil {
+		return err
+	}
 	if was.TightensKeep(rules) && !opts.DryRun {
 		w.Trim()
 	}
@@ -121,5 +128,6 @@ func drop(w *scores.Writer) {
 	for _, kind := range []string{seasons.ClockJob, snapshots.ScheduleJob, scores.StepJob} {
 		jobs.Cancel(w.Tx, w.Board.JobID(kind))
 	}
+	events.Unindex(w.Tx, w.Board.ID, w.Board.Rules)
 	w.Board.Delete(w.Tx)
 }

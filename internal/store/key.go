@@ -48,6 +48,8 @@ const (
 	GroupTotals   Space = 0x47 // incarnation, period, partition, group → sums, or its members by score
 	Seats         Space = 0x48 // incarnation, then member → division, or period and division → cohort being filled
 
+	RecentValues Space = 0x50 // incarnation, member → what the feed keeps of their last events
+
 	Outbox          Space = 0x58 // stamp → notes
 	PlayerNumbers   Space = 0x59 // player → their bit in the bitmaps of activity
 	ActiveDays      Space = 0x5A // day → the active players that are not yet in ActiveBlocks

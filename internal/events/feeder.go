@@ -1,0 +1,232 @@
+package events
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/laurel/laurel/internal/activity"
+	"github.com/laurel/laurel/internal/ban"
+	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/formula"
+	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/scores"
+	"github.com/laurel/laurel/internal/store"
+)
+
+// Refused is the outcome of an event that changed nothing and has not used up its id.
+const Refused scores.Outcome = "refused"
+
+// Result is what became of an event: scores.Applied, scores.Duplicate or Refused.
+type Result struct {
+	Outcome scores.Outcome
+	// Err is set if the event was refused before it reached any board.
+	Err error
+	// Boards has an item for each feed that the event passed, in order of board id.
+	// If all of them refused the event, it is Refused.
+	Boards []Effect
+}
+
+// Effect is what one board made of an event: an outcome, or else an error.
+type Effect struct {
+	Board, Member, Partition string
+	Outcome                  scores.Outcome
+	Err                      error
+}
+
+// Feeder applies events within one run of a transaction.
+type Feeder struct {
+	// Writer points at no board. Each board is written through a copy of it.
+	Writer scores.Writer
+	// MayWrite says which boards the sender feeds. The others are passed over.
+	MayWrite func(boardID string) bool
+
+	byType  map[string][]*scores.Writer
+	env     formula.Env
+	effects []Effect
+	scope   store.Key
+	numbers []byte
+	fields  [limit.Fields]board.NamedNumber
+}
+
+// Apply applies events in order. One that is refused does not stop the others.
+// An error means that the transaction must be given up.
+func (f *Feeder) Apply(batch []Event) ([]Result, error) {
+	results := make([]Result, len(batch))
+	effects := 0
+	for i := range batch {
+		boards, err := f.boardsOf(batch[i].Type)
+		if err != nil {
+			return nil, err
+		}
+		effects += len(boards)
+	}
+	if effects > limit.EventEffects {
+		return nil, problem.New(problem.TooLarge, "these events reach boards %d times, and the limit is %d: send them in parts", effects, limit.EventEffects)
+	}
+	f.effects = make([]Effect, 0, effects)
+	for i := range batch {
+		results[i] = f.apply(&batch[i])
+		for _, effect := range results[i].Boards {
+			if effect.Err != nil && passing(effect.Err) {
+				return nil, effect.Err
+			}
+		}
+	}
+	return results, nil
+}
+
+// passing reports whether err is no verdict on the event, which a board must not miss because of it.
+func passing(err error) bool {
+	code := problem.CodeOf(err)
+	return code == problem.Unavailable || code == problem.Internal
+}
+
+// boardsOf returns a Writer for each board that takes events of a type.
+func (f *Feeder) boardsOf(eventType string) ([]*scores.Writer, error) {
+	writers, known := f.byType[eventType]
+	if known {
+		return writers, nil
+	}
+	for _, id := range fedBy(eventType).boards(f.Writer.Tx) {
+		if !f.MayWrite(id) {
+			continue
+		}
+		w := f.Writer
+		b, err := catalog.Require(w.Tx, id, w.Now)
+		if err = cmp.Or(err, b.CheckIdle()); err != nil {
+			return nil, err
+		}
+		w.Board, writers = b, append(writers, &w)
+	}
+	if f.byType == nil {
+		f.byType = map[string][]*scores.Writer{}
+	}
+	f.byType[eventType] = writers
+	return writers, nil
+}
+
+func (f *Feeder) apply(e *Event) Result {
+	w := &f.Writer
+	at, bannedAt := w.Now, int64(ban.Undated)
+	if e.Dated {
+		if err := board.CheckTime(e.At, w.Now); err != nil {
+			return Result{Outcome: Refused, Err: err}
+		}
+		at, bannedAt = e.At.UnixNano(), e.At.UnixNano()
+	}
+	var request scores.Request
+	if e.ID != "" {
+		// No incarnation starts with this byte, so no board's scope is the same.
+		f.scope = append(f.scope[:0], byte(store.Requests), 0xFF).Part(bytesOf(e.Type)).Part(bytesOf(e.Member))
+		request = w.NewRequest(f.scope, bytesOf(e.ID), e.Ephemeral, e.content)
+		switch repeated, err := request.Seen(w); {
+		case err != nil:
+			return Result{Outcome: Refused, Err: err}
+		case repeated:
+			return Result{Outcome: scores.Duplicate}
+		}
+	}
+	if err := ban.Check(w.Tx, bytesOf(e.Member), bannedAt); err != nil {
+		return Result{Outcome: Refused, Err: err}
+	}
+
+	f.env.Member, f.env.Type, f.env.At, f.env.Data = e.Member, e.Type, at, e.Data
+	effects, taken := f.spread(e)
+	if !taken && len(effects) > 0 {
+		return Result{Outcome: Refused, Boards: effects}
+	}
+	if e.ID != "" {
+		request.Remember(w)
+	}
+	activity.Note(w.Tx, bytesOf(e.Member), at)
+	return Result{Outcome: scores.Applied, Boards: effects}
+}
+
+// spread offers an event to every feed of its type, and reports whether any took it.
+func (f *Feeder) spread(e *Event) (effects []Effect, taken bool) {
+	first := len(f.effects)
+	for _, w := range f.byType[e.Type] {
+		for i := range w.Board.Feeds {
+			feed := &w.Board.Feeds[i]
+			if feed.Event != e.Type {
+				continue
+			}
+			effect := Effect{Board: w.Board.ID}
+			if effect.Err = f.submit(w, feed, e, &effect); effect.Err != nil || effect.Outcome != "" {
+				f.effects, taken = append(f.effects, effect), taken || effect.Err == nil
+			}
+		}
+	}
+	return f.effects[first:len(f.effects):len(f.effects)], taken
+}
+
+// submit gives effect no outcome if the feed's condition leaves the event out.
+func (f *Feeder) submit(w *scores.Writer, feed *board.Feed, e *Event, effect *Effect) (err error) {
+	if feed.When != nil {
+		if wanted, err := feed.When.Holds(&f.env); err != nil || !wanted {
+			return blame("when", err)
+		}
+	}
+	if effect.Member = e.Member; feed.Member != nil {
+		effect.Member, err = feed.Member.ID(&f.env)
+		if err = cmp.Or(err, board.CheckID("the result", effect.Member)); err != nil {
+			return blame("member", err)
+		}
+	}
+	var recent store.Key
+	if feed.Scope != "" {
+		recent = recentKey(&w.Board, effect.Member)
+		if f.env.Recent, err = formula.Remember(f.env.Recent[:0], w.Tx.Get(recent), w.Board.Series, feed.Scope, &f.env); err != nil {
+			return invalid("%v", err)
+		}
+	}
+	s := board.Submission{Member: bytesOf(effect.Member), At: e.At, Dated: e.Dated}
+	if err := f.compute(w.Board.Rules, feed, &s); err != nil {
+		return err
+	}
+	result, err := w.Submit(&s)
+	if err != nil {
+		return err
+	}
+	if effect.Outcome, effect.Partition = result.Outcome, result.Partition; recent != nil {
+		w.Tx.Put(recent, f.env.Recent)
+	}
+	return nil
+}
+
+// compute fills in a submission's partition and fields.
+func (f *Feeder) compute(rules *board.Rules, feed *board.Feed, s *board.Submission) (err error) {
+	if feed.Partition != nil {
+		s.Partition, err = feed.Partition.ID(&f.env)
+		if err = cmp.Or(err, board.CheckID("the result", s.Partition)); err != nil {
+			return blame("partition", err)
+		}
+	}
+	s.Fields, f.numbers = f.fields[:0], f.numbers[:0]
+	for i, value := range feed.Values {
+		if value == nil {
+			continue
+		}
+		field, start := &rules.Fields[i], len(f.numbers)
+		if field.Type == board.Float {
+			f.numbers, err = value.AppendFloat(f.numbers, &f.env)
+		} else {
+			f.numbers, err = value.AppendFixed(f.numbers, &f.env, field.Decimals)
+		}
+		if err != nil {
+			return blame(fmt.Sprintf("field %q", field.Name), err)
+		}
+		s.Fields = append(s.Fields, board.NamedNumber{Name: bytesOf(field.Name), Number: f.numbers[start:]})
+	}
+	return nil
+}
+
+// blame names the formula that failed, if one did.
+func blame(formula string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return invalid("the formula for %s: %v", formula, err)
+}
