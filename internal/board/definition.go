@@ -38,6 +38,7 @@ type Definition struct {
 	Snapshots *SnapshotDefinition `json:"snapshots,omitempty"`
 	Rewards   []RewardDefinition  `json:"rewards,omitempty"`
 	History   int                 `json:"history,omitempty"`
+	Guard     *GuardDefinition    `json:"guard,omitempty"`
 
 	Feed []FeedDefinition `json:"feed,omitempty"`
 
@@ -162,12 +163,13 @@ func checkKeyCase(text []byte) error {
 	var top map[string]json.RawMessage
 	var inner struct {
 		Fields, Rewards, Feed     []map[string]json.RawMessage
+		Guard                     map[string]json.RawMessage
 		Period, Window, Snapshots map[string]json.RawMessage
 	}
 	if err := errors.Join(json.Unmarshal(text, &top), json.Unmarshal(text, &inner)); err != nil {
 		return explain(err)
 	}
-	for _, object := range append(slices.Concat(inner.Fields, inner.Rewards, inner.Feed), top, inner.Period, inner.Window, inner.Snapshots) {
+	for _, object := range append(slices.Concat(inner.Fields, inner.Rewards, inner.Feed), top, inner.Guard, inner.Period, inner.Window, inner.Snapshots) {
 		for key := range object {
 			if lower := strings.ToLower(strings.ToUpper(key)); key != lower {
 				return invalid("unknown key %q: write it as %s", key, lower)
@@ -179,8 +181,8 @@ func checkKeyCase(text []byte) error {
 
 func explain(err error) error {
 	if key, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
-		return invalid("unknown key %s: a board has %s; a field has %s; period has %s; a feed has %s",
-			key, keysOf[Definition](), keysOf[FieldDefinition](), keysOf[PeriodDefinition](), keysOf[FeedDefinition]())
+		return invalid("unknown key %s: a board has %s; a field has %s; period has %s; guard has %s; a feed has %s",
+			key, keysOf[Definition](), keysOf[FieldDefinition](), keysOf[PeriodDefinition](), keysOf[GuardDefinition](), keysOf[FeedDefinition]())
 	}
 	if strings.HasPrefix(err.Error(), "json: invalid number literal") {
 		return invalid("min, max and percent must be decimal numbers, such as 2.5: leave min or max out for no bound")

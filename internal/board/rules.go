@@ -17,6 +17,7 @@ type Rules struct {
 	// Levels are the tiers, best first.
 	Levels []Level
 	Timing
+	Guarding
 	Feeding
 	prizes []prize
 }
@@ -64,7 +65,7 @@ func Compile(def Definition) (*Rules, error) {
 		}
 		rules.Criteria = append(rules.Criteria, field)
 	}
-	if err := cmp.Or(rules.compileTiming(), rules.compileRewards(), rules.compileFeed(stated), rules.compileTiers()); err != nil {
+	if err := cmp.Or(rules.compileTiming(), rules.compileRewards(), rules.compileFeed(stated), rules.compileTiers(), rules.compileGuard()); err != nil {
 		return nil, err
 	}
 	return rules, nil

@@ -31,6 +31,8 @@ type Submission struct {
 	// RequestID, if not nil, makes a repeat count once. An Ephemeral one is remembered for minutes only.
 	RequestID []byte
 	Ephemeral bool
+	// Signature is in hexadecimal, or nil.
+	Signature []byte
 }
 
 // NamedNumber is one field of a Submission.
@@ -45,6 +47,8 @@ type Update struct {
 	At       int64
 	Meta     []byte
 	Operator Operator
+	// Verified is set once the submission's signature has been found good.
+	Verified bool `json:"-"`
 }
 
 // Time returns when the update counts as made, given when it arrived.

@@ -146,6 +146,7 @@ func (b *Board) unlist(tx store.Tx) {
 var diskSpaces = []store.Space{
 	store.Partitions, store.Placements, store.Imports, store.Archives, store.Seals, store.SealedPeriods,
 	store.Snapshots, store.Histories, store.WindowParts, store.WindowSteps, store.RecentValues,
+	store.Reviews, store.MemberReviews,
 	store.Held, store.Contributions, store.GroupTotals, store.Seats,
 }
 

@@ -35,7 +35,7 @@ func setWebhookCommand(r *remote) *cobra.Command {
 	}
 	var hook client.Webhook
 	flags := cmd.Flags()
-	flags.StringSliceVar(&hook.Events, "event", nil, "send only this `EVENT`: period.closed, rewards.issued or leader.changed (repeatable)")
+	flags.StringSliceVar(&hook.Events, "event", nil, "send only this `EVENT`: period.closed, rewards.issued, leader.changed or score.anomaly (repeatable)")
 	flags.StringArrayVar(&hook.Boards, "board", nil, "send only the events of this `BOARD` (repeatable)")
 	flags.StringVar(&hook.Secret, "secret", "", "the signing `SECRET`, best given as LAUREL_SECRET (default: the present one, or a new one)")
 	asJSON := jsonFlag(cmd)

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/valyala/fasthttp"
 
@@ -27,6 +29,9 @@ var statuses = map[problem.Code]int{
 	problem.PeriodClosed:    http.StatusConflict,
 	problem.AlreadyClaimed:  http.StatusConflict,
 	problem.Conflict:        http.StatusConflict,
+	problem.NoAttempts:      http.StatusForbidden,
+	problem.Anomaly:         http.StatusForbidden,
+	problem.RateLimited:     http.StatusTooManyRequests,
 	problem.TooLarge:        http.StatusRequestEntityTooLarge,
 	problem.Unavailable:     http.StatusServiceUnavailable,
 }
@@ -72,6 +77,9 @@ func (r *request) refuse(err error) {
 	why := r.explain(err)
 	special, _ := errors.AsType[statusError](err)
 	writeProblem(r.http, cmp.Or(special.status, statuses[why.Code], http.StatusInternalServerError), why)
+	if refusal, ok := errors.AsType[*problem.Error](err); ok && refusal.RetryAfter > 0 {
+		r.http.Response.Header.Set("Retry-After", strconv.Itoa(int((refusal.RetryAfter+time.Second-1)/time.Second)))
+	}
 }
 
 // writeProblem replies with an RFC 9457 document.

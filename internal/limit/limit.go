@@ -95,5 +95,14 @@ const (
 	RecentSeries = 16 // for one board
 )
 
+// Bounds of guards.
+const (
+	RateCount = 1_000 // submissions in a rate's span, each of whose times is kept
+	// AttemptPeriods is in how many periods that are still open a member's attempts are counted.
+	AttemptPeriods = 1_000
+	Reviews        = 10 // a member's held scores on a board, and again their flags
+	ReasonBytes    = 1 << 10
+)
+
 // ClockSkew is how far ahead of the server's clock a submission may be dated.
 const ClockSkew = 5 * time.Minute

@@ -5,6 +5,7 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"time"
 )
 
 // Code is the stable name of a kind of refusal.
@@ -24,6 +25,9 @@ const (
 	NoSnapshot      Code = "no_snapshot"
 	PeriodClosed    Code = "period_closed"
 	AlreadyClaimed  Code = "already_claimed"
+	NoAttempts      Code = "no_attempts"
+	Anomaly         Code = "anomaly"
+	RateLimited     Code = "rate_limited"
 	TooLarge        Code = "too_large"
 	Unavailable     Code = "unavailable"
 	Internal        Code = "internal"
@@ -33,6 +37,8 @@ const (
 type Error struct {
 	Code   Code
 	Detail string
+	// RetryAfter, if it is set, is how long the caller must wait.
+	RetryAfter time.Duration
 }
 
 // ErrBadCursor refuses the cursor of a list that is paged forwards only.

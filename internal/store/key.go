@@ -67,6 +67,9 @@ const (
 
 	Audit         Space = 0x68 // time (newest first) → an administrative act
 	AuditMentions Space = 0x69 // player, time → that act names the player
+
+	Reviews       Space = 0x6C // incarnation, serial → a held or flagged score
+	MemberReviews Space = 0x6D // incarnation, member → the serials of theirs
 )
 
 // Resident reports whether stores keep the space in memory.

@@ -22,9 +22,10 @@ const (
 	PeriodClosed  = "period.closed"
 	RewardsIssued = "rewards.issued"
 	LeaderChanged = "leader.changed"
+	ScoreAnomaly  = "score.anomaly"
 )
 
-var eventTypes = []string{PeriodClosed, RewardsIssued, LeaderChanged}
+var eventTypes = []string{PeriodClosed, RewardsIssued, LeaderChanged, ScoreAnomaly}
 
 const secretPrefix = "whsec_"
 
