@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/valyala/fasthttp"
+
 	"github.com/laurel/laurel/internal/problem"
 )
 
@@ -177,4 +179,17 @@ func TestMonitoring(t *testing.T) {
 	}
 	a.store.Close()
 	a.call("GET /metrics").has(http.StatusOK, "laurel_store_ready 0")
+}
+
+func BenchmarkTagReply(b *testing.B) {
+	for _, size := range []int{150, 9000} { // an entry, and a top 100
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			r := &request{http: new(fasthttp.RequestCtx)}
+			r.http.SetBody(make([]byte, size))
+			b.ReportAllocs()
+			for b.Loop() {
+				r.tagReply()
+			}
+		})
+	}
 }

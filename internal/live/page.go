@@ -17,7 +17,7 @@ const (
 	// A page spends at most 1/readShare of the time reading, however many members it follows.
 	readShare = 4
 	// Viewers are woken in waves, so that requests never queue behind thousands of them.
-	waveViewers = 200
+	waveViewers = 100
 	wavePause   = time.Millisecond
 )
 
