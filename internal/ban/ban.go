@@ -34,6 +34,9 @@ var (
 	newSecret = []byte(rand.Text())
 )
 
+// Any reports whether anybody has ever been banned or erased.
+func Any(r store.Reader) bool { return r.Get(secretKey) != nil }
+
 // DigestOf returns a player's digest, or "" if nobody has ever been banned or erased.
 func DigestOf(r store.Reader, player []byte) Digest {
 	secret := r.Get(secretKey)
@@ -115,6 +118,6 @@ func Erase(tx store.Tx, player []byte) {
 	if b := d.Ban(tx); b != nil {
 		b.Player, b.Reason = "", ""
 		tx.Put(d.key(store.Bans), store.MustJSON(b))
-		d.takeHidden(tx)
+		take(tx, d.key(store.HiddenEntries))
 	}
 }

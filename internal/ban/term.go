@@ -42,23 +42,54 @@ type Hidden struct {
 	Period    schedule.Period `json:"period"`
 	Partition string          `json:"partition,omitempty"`
 	// Rows is the entry's row, or on a rolling board its contributions.
-	Rows []byte `json:"rows"`
+	Rows  []byte `json:"rows"`
+	Stamp int64  `json:"stamp"`
 }
 
 // Hide keeps an entry until d's ban is lifted.
 func (d Digest) Hide(tx store.Tx, h *Hidden) {
-	tx.Put(d.key(store.HiddenEntries).Uint(h.Incarnation).Part([]byte(h.Period.ID)).Text(h.Partition), store.MustJSON(h))
+	tx.Put(d.hiddenKey(h.Incarnation, h.Period).Part([]byte(h.Partition)), store.MustJSON(h))
+}
+
+func (d Digest) hiddenKey(incarnation uint64, p schedule.Period) store.Key {
+	return d.key(store.HiddenEntries).Uint(incarnation).Part([]byte(p.ID))
+}
+
+// Forfeit removes a banned player's entry in a partition of b's period, or for "" in all, and reports whether there was one.
+func Forfeit(tx store.Tx, b *catalog.Board, partition string, player []byte) bool {
+	d := DigestOf(tx, player)
+	prefix := d.hiddenKey(b.Incarnation, b.Period)
+	if partition != "" {
+		prefix = prefix.Part([]byte(partition))
+	}
+	return d != "" && len(take(tx, prefix)) > 0
+}
+
+func wipeKey(b *catalog.Board, partition string) store.Key {
+	return b.Key(store.Wipes).Part([]byte(b.Period.ID)).Text(partition)
+}
+
+// NoteWipe keeps the entries that are hidden from a partition of b's period from coming back.
+func NoteWipe(tx store.Tx, b *catalog.Board, partition string, now int64) {
+	if len(tx.Scan(store.HiddenEntries.Key(), store.HiddenEntries.Key().PrefixEnd(), 1)) > 0 {
+		tx.Put(wipeKey(b, partition), store.MustJSON(tx.Stamp(now)))
+	}
+}
+
+// WipedSince reports whether the partition of an entry of b's period was wiped while the entry was hidden.
+func WipedSince(r store.Reader, b *catalog.Board, h *Hidden) bool {
+	wiped := store.GetJSON[int64](r, wipeKey(b, h.Partition))
+	return wiped != nil && *wiped > h.Stamp
 }
 
 // Lift removes d's ban, which is b, and returns the entries that it hid.
 func (d Digest) Lift(tx store.Tx, b *Ban) []*Hidden {
 	tx.Delete(d.key(store.Bans))
 	jobs.Cancel(tx, liftJobID(b.Until, d))
-	return d.takeHidden(tx)
+	return take(tx, d.key(store.HiddenEntries))
 }
 
-func (d Digest) takeHidden(tx store.Tx) (hidden []*Hidden) {
-	prefix := d.key(store.HiddenEntries)
+func take(tx store.Tx, prefix store.Key) (hidden []*Hidden) {
 	for _, pair := range tx.Scan(prefix, prefix.PrefixEnd(), store.MaxSpan) {
 		hidden = append(hidden, store.FromJSON[Hidden](pair.Value))
 		tx.Delete(pair.Key)

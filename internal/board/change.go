@@ -43,6 +43,9 @@ func (r *Rules) Reinterpretation(next *Rules) string {
 	}
 	return cmp.Or(
 		differs("subject", cmp.Or(r.Subject, Players), cmp.Or(next.Subject, Players)),
+		differs("source", r.Source.kind(), next.Source.kind()),
+		differs("league", presence(r.League), presence(next.League)),
+		r.League.lostDivision(next.League),
 		differs("ties", r.Ties, next.Ties),
 		differs("partitions", r.Partitions, next.Partitions),
 		differs("period", presence(r.Period), presence(next.Period)),

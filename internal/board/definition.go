@@ -31,6 +31,9 @@ type Definition struct {
 	RedisKey   string            `json:"redis_key,omitempty"`
 	Tiers      *TierDefinition   `json:"tiers,omitempty"`
 
+	Source *SourceDefinition `json:"source,omitempty"`
+	League *LeagueDefinition `json:"league,omitempty"`
+
 	Period    *PeriodDefinition   `json:"period,omitempty"`
 	OpensAt   string              `json:"opens_at,omitempty"`
 	ClosesAt  string              `json:"closes_at,omitempty"`
@@ -163,13 +166,13 @@ func checkKeyCase(text []byte) error {
 	var top map[string]json.RawMessage
 	var inner struct {
 		Fields, Rewards, Feed     []map[string]json.RawMessage
-		Guard                     map[string]json.RawMessage
+		Guard, Source, League     map[string]json.RawMessage
 		Period, Window, Snapshots map[string]json.RawMessage
 	}
 	if err := errors.Join(json.Unmarshal(text, &top), json.Unmarshal(text, &inner)); err != nil {
 		return explain(err)
 	}
-	for _, object := range append(slices.Concat(inner.Fields, inner.Rewards, inner.Feed), top, inner.Guard, inner.Period, inner.Window, inner.Snapshots) {
+	for _, object := range append(slices.Concat(inner.Fields, inner.Rewards, inner.Feed), top, inner.Guard, inner.Source, inner.League, inner.Period, inner.Window, inner.Snapshots) {
 		for key := range object {
 			if lower := strings.ToLower(strings.ToUpper(key)); key != lower {
 				return invalid("unknown key %q: write it as %s", key, lower)

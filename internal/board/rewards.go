@@ -32,6 +32,8 @@ func (r *Rules) compileRewards() error {
 		r.Rewards = nil
 	case n > limit.RewardRules:
 		return invalid("rewards has %d rules: the limit is %d", n, limit.RewardRules)
+	case r.Subject == Others:
+		return invalid("rewards go to players, or to the players of a group: they cannot go with subject other")
 	case r.Keep > 0:
 		return invalid("rewards cannot go with keep, which drops entries that could have won")
 	case !r.Timed && !r.Partitioned():

@@ -16,6 +16,8 @@ type Rules struct {
 	Criteria []Field
 	// Levels are the tiers, best first.
 	Levels []Level
+	// Followers are the ids of the boards that are derived from this one.
+	Followers []string
 	Timing
 	Guarding
 	Feeding
@@ -41,6 +43,7 @@ var reservedNames = []string{"member", "at", "partition", "id", "meta", "rank"}
 func Compile(def Definition) (*Rules, error) {
 	stated := def.Operator
 	err := cmp.Or(
+		compileLeague(&def),
 		choose("operator", &def.Operator, Set, Best, Add),
 		choose("ties", &def.Ties, First, Last, IDAscending, IDDescending),
 		choose("ranking", &def.Ranking, Ordinal, Competition, Dense),

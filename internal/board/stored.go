@@ -9,12 +9,13 @@ import (
 
 type stored struct {
 	Definition
-	Eras []schedule.Era `json:"eras,omitempty"`
+	Eras      []schedule.Era `json:"eras,omitempty"`
+	Followers []string       `json:"followers,omitempty"`
 }
 
 // Stored returns the text that Load makes the same rules from. It holds no id.
 func (r *Rules) Stored() ([]byte, error) {
-	s := stored{Definition: r.Definition, Eras: r.Eras}
+	s := stored{Definition: r.Definition, Eras: r.Eras, Followers: r.Followers}
 	s.ID = ""
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
@@ -30,8 +31,11 @@ func Load(text []byte) (*Rules, error) {
 		return nil, err
 	}
 	rules, err := Compile(s.Definition)
-	if err != nil || s.Eras == nil {
-		return rules, err
+	if err != nil {
+		return nil, err
+	}
+	if rules.Followers = s.Followers; s.Eras == nil {
+		return rules, nil
 	}
 	return rules.WithEras(s.Eras)
 }

@@ -147,7 +147,7 @@ var diskSpaces = []store.Space{
 	store.Partitions, store.Placements, store.Imports, store.Archives, store.Seals, store.SealedPeriods,
 	store.Snapshots, store.Histories, store.WindowParts, store.WindowSteps, store.RecentValues,
 	store.Reviews, store.MemberReviews,
-	store.Held, store.Contributions, store.GroupTotals, store.Seats,
+	store.Held, store.Contributions, store.GroupTotals, store.Seats, store.Wipes,
 }
 
 // Delete removes b with all its data. Request ids are left to expire, and rewards stay with their winners.

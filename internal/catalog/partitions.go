@@ -72,6 +72,33 @@ func (b *Board) Placement(r store.Reader, member []byte) string {
 	return string(r.Get(key))
 }
 
+// PartitionsOf returns the partitions of b's period in which a member may have an entry: "" on a board without any.
+func (b *Board) PartitionsOf(r store.Reader, member []byte) (partitions []string) {
+	prefix, _ := b.placement(member, "")
+	switch b.Partitions {
+	case board.Unpartitioned:
+		return []string{""}
+	case board.Independent:
+		for _, pair := range r.Scan(prefix, prefix.PrefixEnd(), store.MaxSpan) {
+			partitions = append(partitions, string(pair.Key[len(prefix):]))
+		}
+		return partitions
+	}
+	placed := string(r.Get(prefix))
+	if placed != "" {
+		partitions = []string{placed}
+	}
+	// An entry stays in a closed partition when its member moves on.
+	if live, isLive := b.Live(r); live.PartitionSeals > 0 || b.Timed && !isLive {
+		for _, seal := range b.PartitionSeals(r) {
+			if seal.Partition != placed {
+				partitions = append(partitions, seal.Partition)
+			}
+		}
+	}
+	return partitions
+}
+
 // Locate checks the partition that a request about member names. On an
 // exclusive board it may name none and mean the member's own; found is false
 // if there is no such partition.

@@ -120,6 +120,27 @@ func (b *Board) OpenStarts(r store.Reader) (starts []int64) {
 	return starts
 }
 
+// LivePeriods returns the periods whose entries are in live tables, sealed or not. A board that is not Timed has one.
+func (b *Board) LivePeriods(r store.Reader) (periods []schedule.Period) {
+	if !b.Timed {
+		return []schedule.Period{b.Lifetime}
+	}
+	for _, pair := range b.livePairs(r) {
+		p, _ := b.PeriodAt(decodeLive(pair.Value).Start)
+		periods = append(periods, p)
+	}
+	return periods
+}
+
+// Sealed reports whether b's period has been sealed as a whole.
+func (b *Board) Sealed(r store.Reader) bool {
+	if !b.Timed {
+		return false
+	}
+	live, isLive := b.Live(r)
+	return live.Sealed || !isLive && (b.Period.End <= b.State(r).ForgottenUntil || b.Seal(r, "") != nil)
+}
+
 // PeriodsAt returns the period that holds each moment.
 func (b *Board) PeriodsAt(moments []int64) []schedule.Period {
 	periods := make([]schedule.Period, len(moments))

@@ -22,7 +22,7 @@ type Frozen struct {
 // Freeze describes an archive of b's period that is yet to be written.
 func (b *Board) Freeze(shelf uint64, now int64) (Frozen, error) {
 	rules := *b.Rules
-	rules.Eras = nil
+	rules.Eras, rules.Followers = nil, nil
 	text, err := rules.Stored()
 	return Frozen{Period: b.Period, Archive: archive.ID{Board: b.Incarnation, Shelf: shelf}, At: now, Rules: text}, err
 }

@@ -22,6 +22,9 @@ type State struct {
 	// SnapshotsTaken numbers the snapshots that are given no id.
 	SnapshotsTaken int `json:"snapshots_taken,omitempty"`
 
+	// Filling is set while a derived board lacks some of what its sources held when it was defined.
+	Filling bool `json:"filling,omitempty"`
+
 	Window WindowState `json:"window,omitzero"`
 }
 

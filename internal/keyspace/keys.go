@@ -197,6 +197,8 @@ func (k *Keys) open(key []byte, set *sortedset.Set) (entry, error) {
 	case err != nil:
 	case e.hash:
 		err = ErrWrongType
+	case e.defined() && e.board.CheckFilled(k.r) != nil:
+		err = e.board.CheckFilled(k.r)
 	case e.partition != "":
 		err = board.CheckID("partition", e.partition)
 	case e.defined() && e.board.Partitioned():

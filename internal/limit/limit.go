@@ -106,3 +106,12 @@ const (
 
 // ClockSkew is how far ahead of the server's clock a submission may be dated.
 const ClockSkew = 5 * time.Minute
+
+// Bounds of derived boards and leagues.
+const (
+	Sources       = 100
+	Followers     = 100 // boards that are derived from one
+	Divisions     = 100
+	DivisionBytes = 200
+	ReasonBytes   = 1 << 10
+)

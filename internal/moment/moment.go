@@ -3,6 +3,7 @@
 package moment
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/laurel/laurel/internal/archive"
@@ -60,7 +61,7 @@ func (f *Finder) Err() error {
 func (f *Finder) Find(b *catalog.Board, period, snapshot string) (Moment, error) {
 	if snapshot == "" {
 		p, err := Period(f.Reader, b, period)
-		if err != nil {
+		if err = cmp.Or(err, b.CheckFilled(f.Reader)); err != nil {
 			return Moment{}, err
 		}
 		return f.In(b, p), nil

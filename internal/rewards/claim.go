@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
@@ -76,6 +77,9 @@ func List(r store.Reader, player []byte, after string, pageSize int) (rewards []
 
 // Claim marks a reward as handed over. A repeat with the first claim's request id, if it had one, gets the first answer.
 func Claim(tx store.Tx, player []byte, id, request string, now int64) (reward Reward, err error) {
+	if err := ban.Check(tx, player, ban.Undated); err != nil {
+		return reward, err
+	}
 	var w *won
 	key, exists := keyOf(player, id)
 	if exists {

@@ -3,7 +3,9 @@ package scores
 import (
 	"bytes"
 
+	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/league"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/webhook"
@@ -19,6 +21,7 @@ func (w *Writer) put(partition string, table store.TableTx, old, next row.Row) {
 		w.list(partition, table, next.Member())
 	}
 	table.Put(next)
+	w.notify(partition, next.Member())
 }
 
 // willChange has a table's leader watched. Just after a large window step,
@@ -44,6 +47,9 @@ func (w *Writer) list(partition string, table store.Table, member []byte) {
 		}
 		w.Board.Place(w.Tx, member, partition)
 	}
+	if w.Board.League != nil {
+		league.Seat(w.Tx, &w.Board, partition)
+	}
 }
 
 // Remove takes a member, as board.Rules.Member returns it, out of a partition
@@ -62,18 +68,28 @@ func (w *Writer) Remove(partition string, member []byte) bool {
 	if w.Board.Partitioned() {
 		w.Board.Unplace(w.Tx, member, partition)
 	}
-	if (w.Board.Partitioned() || w.Board.SortedSet) && table.Len() == 0 {
+	if w.notify(partition, member); (w.Board.Partitioned() || w.Board.SortedSet) && table.Len() == 0 {
 		w.emptied(partition)
 	}
 	return true
 }
 
 // Wipe empties a partition in constant time. Its members' placements stay
-// behind, harmless, until Forget removes them.
-func (w *Writer) Wipe(partition string) {
-	w.Tx.Edit(w.Board.Table(partition)).Clear()
+// behind, harmless, until Forget removes them. Where derived boards must follow
+// each row, it removes only some, and reports that it is to be called again.
+func (w *Writer) Wipe(partition string) (more bool) {
+	table := w.Tx.Edit(w.Board.Table(partition))
+	ban.NoteWipe(w.Tx, &w.Board, partition, w.Now)
+	if rows := table.Len(); len(w.Board.Followers) > 0 {
+		w.RemoveRange(partition, max(rows-wipeChunk, 0), rows)
+		return rows > wipeChunk
+	}
+	table.Clear()
 	w.emptied(partition)
+	return false
 }
+
+const wipeChunk = 5000
 
 func (w *Writer) emptied(partition string) {
 	for _, hidden := range w.hiddenTables() {
@@ -82,7 +98,7 @@ func (w *Writer) emptied(partition string) {
 	switch {
 	case w.Board.Partitioned():
 		w.Board.RemovePartition(w.Tx, partition)
-	case w.Board.SortedSet:
+	case w.Board.SortedSet && !w.hiding:
 		w.Board.Delete(w.Tx)
 	}
 }
@@ -135,7 +151,7 @@ func (w *Writer) RemoveRange(partition string, from, to int) {
 		table.Read(store.Span{Offset: from, Limit: to - from}, store.EarlierRows, &page)
 		return page.Rows
 	}
-	if w.Board.Partitioned() || table.Len() >= 2*(to-from) {
+	if w.Board.Partitioned() || len(w.Board.Followers) > 0 || table.Len() >= 2*(to-from) {
 		for r := range row.All(read(from, to)) {
 			w.Remove(partition, r.Member())
 		}

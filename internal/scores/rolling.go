@@ -43,6 +43,20 @@ func (w *Writer) contribute(from, partition string, member []byte, old row.Row, 
 	return result, nil
 }
 
+// reopen brings back an account that was taken away, without the parts that have left the window since.
+func (w *Writer) reopen(account window.Account) {
+	state := &w.Board.State(w.Tx).Window
+	account.Parts = account.Parts.Since(max(window.Oldest(w.Board.Rules, w.Now), state.Shown.Since))
+	if len(account.Parts) == 0 {
+		return
+	}
+	account.Save(w.Tx, &w.Board)
+	account.RemindAll(w.Tx, &w.Board)
+	if w.show(&account, nil); state.Next != nil {
+		w.prepare(&account, *state.Next)
+	}
+}
+
 // show gives an account, which has parts, its row in place of old.
 func (w *Writer) show(account *window.Account, old row.Row) row.Row {
 	entry := account.Parts.Entry(w.Board.Rules)
@@ -80,6 +94,7 @@ func (w *Writer) age(account *window.Account, oldest int64) {
 	case w.Board.Partitioned(): // a large step or a wipe has taken the row already
 		w.Forget(account.Partition, account.Member)
 	}
+	w.notify(account.Partition, account.Member) // a large step has changed the row without the change path
 }
 
 // hiddenTables returns the board pointed at each set of window tables that readers do not see.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 
+	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/store"
@@ -19,8 +20,12 @@ import (
 // StepJob is the kind of job that moves a board's window.
 const StepJob = "window"
 
-// Stepper handles StepJob.
-var Stepper = catalog.Handler(2, step)
+// Stepper returns the handler of StepJob.
+func Stepper(archives *archive.Cache) jobs.Handler {
+	return catalog.Handler(2, func(ctx context.Context, task catalog.Task, saved *stepping) error {
+		return step(ctx, task, saved, archives)
+	})
+}
 
 const (
 	smallStep = 5000
@@ -52,12 +57,12 @@ func StartRolling(tx store.Tx, b *catalog.Board, now int64) {
 }
 
 // step makes one step. Then the job is queued anew, so that a board whose steps never end lets others have their turn.
-func step(ctx context.Context, task catalog.Task, saved *stepping) error {
+func step(ctx context.Context, task catalog.Task, saved *stepping, archives *archive.Cache) error {
 	for done := false; ; task.Rest() {
 		var next progress
 		now := task.Now()
 		err := task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
-			w, state, due := &Writer{Tx: tx, Board: *b, Now: now}, b.State(tx).Window, now
+			w, state, due := &Writer{Tx: tx, Board: *b, Now: now, Archives: archives}, b.State(tx).Window, now
 			switch next, done = (progress{}), false; {
 			case state.Next != nil:
 				next.Copied = w.build(*state.Next, saved.Copied)

@@ -50,10 +50,20 @@ type Writer struct {
 
 	memberSpace [row.MaxMemberLen]byte
 	rowSpace    []byte
+
+	// follower writes the derived boards, and fault is why one of them could not follow exactly.
+	follower *Writer
+	fault    error
+	// absent is a player who is being erased. While hiding one who is banned, a sorted set outlasts its last member.
+	absent []byte
+	hiding bool
 }
 
 // Submit applies a submission once, however often its request id is repeated.
 func (w *Writer) Submit(s *board.Submission) (Result, error) {
+	if w.Board.Source != nil {
+		return Result{}, w.CheckOpen("")
+	}
 	var update board.Update
 	if err := w.Board.Parse(s, w.Now, &update); err != nil {
 		return Result{}, err
@@ -62,10 +72,7 @@ func (w *Writer) Submit(s *board.Submission) (Result, error) {
 		return Result{}, err
 	}
 	member := w.Board.Member(w.memberSpace[:0], s.Member)
-	partition, found, err := w.Board.Locate(w.Tx, member, s.Partition)
-	if !found {
-		err = w.Board.CheckPartition("")
-	}
+	partition, err := w.locate(member, s.Partition)
 	if err != nil {
 		return Result{}, err
 	}
@@ -109,6 +116,9 @@ func (w *Writer) enter(at int64) error {
 
 // CheckOpen refuses a change to a partition of the board's period that is beyond w's reach.
 func (w *Writer) CheckOpen(partition string) error {
+	if w.Board.Source != nil {
+		return problem.New(problem.Conflict, "board %q is derived, so it is read-only: change %q or its other sources", w.Board.ID, w.Board.Source.Boards[0])
+	}
 	return w.Board.CheckReach(w.Tx, partition, w.Now, w.Reach)
 }
 
@@ -132,6 +142,12 @@ func (w *Writer) Apply(partition string, member []byte, update *board.Update) (R
 func (w *Writer) apply(partition string, member []byte, update *board.Update, arrival int64) (Result, error) {
 	var entry board.Entry
 	from, old := w.current(partition, member)
+	if err := w.checkPlayer(member, old != nil, update); err != nil {
+		return Result{}, err
+	}
+	if old != nil && w.Board.League != nil {
+		partition = from // a held score may name a cohort from before its member had one
+	}
 	if old != nil {
 		w.Board.Decode(old, &entry)
 	}
@@ -142,6 +158,7 @@ func (w *Writer) apply(partition string, member []byte, update *board.Update, ar
 	if w.Board.Window != nil {
 		return w.contribute(from, partition, member, old, update, update.Time(arrival))
 	}
+	was := old
 	if from != partition {
 		w.Remove(from, member)
 		old, effect = nil, board.Changed
@@ -156,7 +173,10 @@ func (w *Writer) apply(partition string, member []byte, update *board.Update, ar
 	if old == nil && !w.makeRoom(partition, table, w.rowSpace) {
 		return Result{Outcome: Dropped, Partition: partition}, nil
 	}
-	w.put(partition, table, old, w.rowSpace)
+	w.fault = nil
+	if w.put(partition, table, old, w.rowSpace); w.fault != nil {
+		return Result{}, w.takeBack(partition, w.rowSpace, from, was)
+	}
 	if result.New = w.rowSpace; effect == board.Changed {
 		result.Outcome = Applied
 	}

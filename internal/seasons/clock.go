@@ -10,9 +10,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
+	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/catalog"
-	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/schedule"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -36,7 +37,7 @@ func Begin(tx store.Tx, b *catalog.Board, now int64) {
 // Reschedule has the board's deadlines and retention looked at anew, after a change to its definition.
 func Reschedule(tx store.Tx, b *catalog.Board, now int64) {
 	if b.Timed {
-		jobs.Put(tx, b.JobID(ClockJob), b.ID, now, b.Owner())
+		wake(tx, b, now)
 		expireLater(tx, b, now)
 	}
 }
@@ -45,13 +46,26 @@ func Reschedule(tx store.Tx, b *catalog.Board, now int64) {
 func sealDue(ctx context.Context, task catalog.Task, owner *catalog.Owner) error {
 	now := task.Now()
 	return task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
-		task.Finish(tx)
+		if task.Finish(tx); b.Source != nil {
+			more, err := sealDerived(tx, b, now)
+			if more {
+				task.Again(tx, now, owner)
+			}
+			return err
+		}
 		unclosed := b.State(tx).Unclosed
 		for i, p := range inTurn(tx, b, now) {
 			if due := b.Deadline(p); due > now || i == sealsAtOnce {
 				if due != schedule.Never {
 					task.Again(tx, due, owner)
 				}
+				break
+			}
+			if earlierUnsettled(tx, b, p.Start) {
+				break // its settling wakes the clock
+			}
+			if ban.Overdue(tx, b.Deadline(p)) {
+				task.Again(tx, now+int64(time.Second), owner)
 				break
 			}
 			in := b.In(p)

@@ -1,6 +1,7 @@
 package seasons
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/laurel/laurel/internal/catalog"
@@ -21,13 +22,21 @@ func Close(tx store.Tx, b *catalog.Board, p schedule.Period, partition string, n
 		return "", problem.New(problem.NoPeriod, "board %q has no periods: give it closes_at to end it", b.ID)
 	case p.Start > present:
 		return "", problem.New(problem.Conflict, "period %s has not begun", b.PeriodName(p.ID))
+	case partition != "" && (b.Source != nil || b.League != nil):
+		return "", problem.New(problem.Conflict, "the partitions of a league or a derived board close only with their period")
+	case b.CheckFilled(tx) != nil:
+		return "", b.CheckFilled(tx)
+	case b.Source != nil && unsettledSource(tx, b, p, now) != "":
+		return "", problem.New(problem.Conflict, "board %q closes after its sources: close %q first", b.ID, unsettledSource(tx, b, p, now))
+	case earlierUnsettled(tx, b, p.Start):
+		return "", problem.New(problem.Conflict, "a league's periods close in order, since each decides the divisions of the next: close the earlier ones first")
 	case partition == "" && b.Timeline != nil && p.End == schedule.Never:
 		if b.Rules, err = b.WithEras(b.Timeline.Advance(present)); err != nil {
 			return "", err
 		}
 		p, _ = b.PeriodAt(present)
 		b.UpdateState(tx, func(s *catalog.State) { s.Unclosed = p.End })
-		if err := b.Save(tx); err != nil {
+		if err := cmp.Or(b.Save(tx), b.ShareSchedule(tx)); err != nil {
 			return "", err
 		}
 	}

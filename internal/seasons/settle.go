@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/laurel/laurel/internal/archive"
+	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/rewards"
@@ -28,15 +29,17 @@ type settlement struct {
 	// Draft is the archive that the latest attempt was writing.
 	Draft archive.ID `json:"draft,omitzero"`
 	// Cleared is the last partition whose live table is gone.
-	Cleared string           `json:"cleared,omitempty"`
-	Paid    rewards.Progress `json:"paid,omitzero"`
+	Cleared string `json:"cleared,omitempty"`
+	// Reseated is the last cohort of a league whose members have their new divisions.
+	Reseated string           `json:"reseated,omitempty"`
+	Paid     rewards.Progress `json:"paid,omitzero"`
 }
 
 // Settler returns the handler of SettleJob.
-func Settler(cache *archive.Cache) jobs.Handler {
+func Settler(cache *archive.Cache, reseater Reseater) jobs.Handler {
 	return catalog.Handler(2, func(ctx context.Context, task catalog.Task, saved *settlement) error {
-		s := &settling{task: task, saved: *saved, cache: cache}
-		for _, step := range []func(context.Context) error{s.followPartitions, s.archive, s.release, s.pay, s.finish} {
+		s := &settling{task: task, saved: *saved, cache: cache, reseater: reseater}
+		for _, step := range []func(context.Context) error{s.followPartitions, s.archive, s.release, s.promote, s.pay, s.finish} {
 			if err := step(ctx); err != nil {
 				return err
 			}
@@ -46,10 +49,11 @@ func Settler(cache *archive.Cache) jobs.Handler {
 }
 
 type settling struct {
-	task  catalog.Task
-	cache *archive.Cache
-	saved settlement
-	seal  *catalog.Seal
+	task     catalog.Task
+	cache    *archive.Cache
+	reseater Reseater
+	saved    settlement
+	seal     *catalog.Seal
 }
 
 // update runs one step's transaction on the sealed period. Its changes to next are saved with it.
@@ -136,7 +140,9 @@ func (s *settling) archive(ctx context.Context) error {
 // publish changes a resident record, by which a view that is under way learns that it must start again.
 func publish(tx store.Tx, b *catalog.Board, seal *catalog.Seal) {
 	if seal.Partition == "" {
-		b.DeleteLive(tx)
+		if b.DeleteLive(tx); b.Source != nil && b.Source.By == board.Groups {
+			b.ForgetGroups(tx)
+		}
 		noteLatest(tx, b, seal)
 		return
 	}
@@ -184,7 +190,7 @@ func (s *settling) pay(ctx context.Context) error {
 	for err == nil && len(rules.Rewards) > 0 && !s.saved.Paid.Done {
 		var round rewards.Round
 		err = s.task.Store().View(ctx, func(r store.Reader) (err error) {
-			round, err = rewards.Next(r, s.cache, rules, s.seal.Archive, s.saved.Paid)
+			round, err = rewards.Next(r, s.cache, rules, &s.seal.Frozen, s.saved.Paid)
 			return err
 		})
 		if err == nil {
@@ -202,7 +208,9 @@ func (s *settling) pay(ctx context.Context) error {
 
 func (s *settling) finish(ctx context.Context) error {
 	return s.update(ctx, func(tx store.Tx, b *catalog.Board, next *settlement) error {
-		s.task.Finish(tx)
+		if s.task.Finish(tx); b.League != nil {
+			wake(tx, b, s.task.Now())
+		}
 		return conclude(tx, b, s.seal, next.Paid.Winners, s.task.Now())
 	})
 }
@@ -213,6 +221,9 @@ func conclude(tx store.Tx, b *catalog.Board, seal *catalog.Seal, winners int, no
 	seal.Settled = true
 	b.SaveSeal(tx, seal)
 	expireLater(tx, b, now)
+	if seal.Partition == "" {
+		wakeFollowers(tx, b, now)
+	}
 	webhook.Emit(tx, webhook.PeriodClosed, b.ID, now, struct {
 		webhook.Subject
 		Total int `json:"total"`

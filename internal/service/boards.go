@@ -26,25 +26,31 @@ type PutOptions struct {
 var errDryRun = errors.New("dry run")
 
 // PutBoard creates or changes a board from its definition in JSON, and returns
-// the definition with its defaults filled in.
+// the definition with its defaults filled in. It waits until a derived board is filled.
 func (s *Service) PutBoard(ctx context.Context, c Caller, id string, definition []byte, opts PutOptions) (def board.Definition, created bool, err error) {
 	if err := cmp.Or(c.RequireOn(access.Admin, id), board.CheckID("board", id)); err != nil {
 		return def, false, err
 	}
-	rules, err := compile(id, definition)
+	given, rules, err := compile(c, id, definition)
 	if err != nil {
 		return def, false, err
 	}
+	var fill string
 	err = s.store.Update(ctx, func(tx store.Tx) error {
 		w := s.writer(tx)
 		if w.Board, err = catalog.Lookup(tx, id); err != nil {
 			return err
 		}
 		created = !w.Board.Exists(w.Now)
-		if err := define(w, rules, opts); err != nil {
+		if given.Source != nil {
+			if rules, err = compileDerived(w, given); err != nil {
+				return err
+			}
+		}
+		if err := defineLinked(w, rules, opts); err != nil {
 			return err
 		}
-		def = w.Board.Described()
+		def, fill = w.Board.Described(), w.Board.JobID(scores.FillJob)
 		if opts.DryRun {
 			return errDryRun
 		}
@@ -53,21 +59,29 @@ func (s *Service) PutBoard(ctx context.Context, c Caller, id string, definition 
 	})
 	if errors.Is(err, errDryRun) {
 		err = nil
+	} else if err == nil && given.Source != nil {
+		err = s.jobs.Await(ctx, fill)
 	}
 	return def, created, err
 }
 
-func compile(id string, definition []byte) (*board.Rules, error) {
-	def, err := board.ParseDefinition(definition)
-	switch {
+// compile returns no rules for a derived board, since they depend on its sources.
+func compile(c Caller, id string, definition []byte) (def board.Definition, rules *board.Rules, err error) {
+	switch def, err = board.ParseDefinition(definition); {
 	case err != nil:
-		return nil, err
 	case def.ID != "" && def.ID != id:
-		return nil, problem.New(problem.Invalid, "id is %.255q, but the board being defined is %q", def.ID, id)
+		err = problem.New(problem.Invalid, "id is %.255q, but the board being defined is %q", def.ID, id)
 	case def.SortedSet:
-		return nil, problem.New(problem.Invalid, "sorted_set is the server's to set: leave it out to make this a defined board")
+		err = problem.New(problem.Invalid, "sorted_set is the server's to set: leave it out to make this a defined board")
+	case def.Source != nil:
+		err = def.Source.Check()
+		for _, source := range def.Source.Boards {
+			err = cmp.Or(err, c.RequireOn(access.Admin, source))
+		}
+	default:
+		rules, err = board.Compile(def)
 	}
-	return board.Compile(def)
+	return def, rules, err
 }
 
 // Board returns a board's definition.
@@ -114,6 +128,9 @@ func (s *Service) DeleteBoard(ctx context.Context, c Caller, id string) error {
 		var unpaid string
 		err := s.edit(ctx, c, access.Admin, id, func(w *scores.Writer) error {
 			if unpaid = seasons.Unpaid(w.Tx, &w.Board); unpaid == "" {
+				if err := unlink(w); err != nil {
+					return err
+				}
 				drop(w)
 				s.audit(w.Tx, c, "board.delete", id, "")
 			}

@@ -28,17 +28,10 @@ func define(w *scores.Writer, rules *board.Rules, opts PutOptions) error {
 		if err := b.CheckChange(rules, opts.Force); err != nil {
 			return err
 		}
-	} else if b.Reinterpretation(rules) != "" || periodSpec(b.Rules) != periodSpec(rules) {
+	} else if b.Reinterpretation(rules) != "" || b.PeriodSpec() != rules.PeriodSpec() {
 		return create(w, rules) // with nothing to keep, a new schedule starts at once
 	}
 	return change(w, rules, opts)
-}
-
-func periodSpec(rules *board.Rules) schedule.Spec {
-	if rules.Period == nil {
-		return schedule.Spec{}
-	}
-	return rules.Period.Spec
 }
 
 func snapshotSpec(rules *board.Rules) schedule.Spec {
@@ -53,7 +46,7 @@ func create(w *scores.Writer, rules *board.Rules) error {
 	if b.Rules != nil {
 		drop(w)
 	}
-	if rules.Period != nil {
+	if rules.Period != nil && rules.Source == nil {
 		eras, err := schedule.Begin(rules.Period.Spec, w.Now)
 		if err != nil {
 			return problem.New(problem.Invalid, "period: %v", err)
@@ -78,7 +71,11 @@ func change(w *scores.Writer, rules *board.Rules, opts PutOptions) (err error) {
 	if was.Period == nil && was.Lifetime != rules.Lifetime && b.Seal(w.Tx, "") != nil {
 		return problem.New(problem.Conflict, "board %q has closed, so opens_at and closes_at are final: define another board", b.ID)
 	}
-	if was.Period != nil {
+	if was.Period != nil && was.Source != nil {
+		if p, _ := rules.PeriodAt(rules.Present(w.Now)); p.ID != b.Period.ID && p.Start == b.Period.Start {
+			return problem.New(problem.Conflict, "the first source numbers its periods otherwise than board %q does: name another first", b.ID)
+		}
+	} else if was.Period != nil {
 		if rules, err = continueSchedule(w, rules); err != nil {
 			return err
 		}
@@ -96,7 +93,7 @@ func change(w *scores.Writer, rules *board.Rules, opts PutOptions) (err error) {
 		b.MarkLive(w.Tx)
 	}
 	seasons.Reschedule(w.Tx, b, w.Now)
-	if snapshotSpec(was) != snapshotSpec(rules) || was.Lifetime != rules.Lifetime || periodSpec(was) != periodSpec(rules) {
+	if snapshotSpec(was) != snapshotSpec(rules) || was.Lifetime != rules.Lifetime || was.PeriodSpec() != rules.PeriodSpec() {
 		snapshots.Schedule(w.Tx, b, w.Now)
 	}
 	if was.SnapshotsKept != rules.SnapshotsKept {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/archive"
+	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
@@ -18,11 +19,13 @@ import (
 func jobHandlers(archives *archive.Cache) map[string]jobs.Handler {
 	return map[string]jobs.Handler{
 		seasons.ClockJob:      seasons.Clock,
-		seasons.SettleJob:     seasons.Settler(archives),
+		seasons.SettleJob:     seasons.Settler(archives, scores.Reseat),
 		seasons.ExpireJob:     seasons.Expirer,
 		snapshots.ScheduleJob: snapshots.Scheduler,
 		snapshots.TakeJob:     snapshots.Taker,
-		scores.StepJob:        scores.Stepper,
+		scores.StepJob:        scores.Stepper(archives),
+		scores.FillJob:        scores.Filler(archives, seasons.Reschedule),
+		ban.LiftJob:           scores.Lifter(archives),
 		webhook.LeaderJob:     webhook.LeaderWatcher,
 		webhook.DeliverJob:    webhook.Deliverer,
 	}

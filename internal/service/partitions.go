@@ -73,19 +73,23 @@ func (s *Service) WipePartition(ctx context.Context, c Caller, at Address) error
 				return nil
 			}
 			w.Board = w.Board.In(period)
-			err := w.Board.CheckOpen(w.Tx, at.Partition, w.Now)
+			err := w.CheckOpen(at.Partition)
 			if err == nil {
 				change(w)
 			}
 			return err
 		})
 	}
-	err = whileOpen(func(w *scores.Writer) {
-		w.Wipe(at.Partition)
-		s.audit(w.Tx, c, "partition.wipe", at.Board, tableNote(w.Board.PeriodName(period.ID), at.Partition))
-	})
-	if err != nil {
-		return err
+	for more := true; more; {
+		more = false
+		err := whileOpen(func(w *scores.Writer) {
+			if more = w.Wipe(at.Partition); !more {
+				s.audit(w.Tx, c, "partition.wipe", at.Board, tableNote(w.Board.PeriodName(period.ID), at.Partition))
+			}
+		})
+		if err != nil {
+			return err
+		}
 	}
 	// The index is tidied in steps, so that a large partition does not hold up other writes.
 	err = wiped.Rows(ctx, func(_ store.TableID, rows []byte) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/archive"
+	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/moment"
 	"github.com/laurel/laurel/internal/row"
@@ -122,7 +123,7 @@ func submitAll(w *scores.Writer, subs []board.Submission, report func(int, Verdi
 	}
 }
 
-// Remove deletes a member's entry. On an exclusive board the address needs no partition.
+// Remove deletes a member's entry, even one that a ban hides. On an exclusive board the address needs no partition.
 func (s *Service) Remove(ctx context.Context, c Caller, at Address, id []byte) error {
 	return s.edit(ctx, c, access.Writer, at.Board, func(w *scores.Writer) error {
 		if err := cmp.Or(board.CheckID("member", id), turnTo(w.Tx, &w.Board, at.Period)); err != nil {
@@ -130,9 +131,12 @@ func (s *Service) Remove(ctx context.Context, c Caller, at Address, id []byte) e
 		}
 		member := w.Board.Member(nil, id)
 		partition, found, err := w.Board.Locate(w.Tx, member, at.Partition)
-		if err = cmp.Or(err, w.Board.CheckOpen(w.Tx, partition, w.Now)); err == nil && (!found || !w.Remove(partition, member)) {
+		if err = cmp.Or(w.CheckOpen(partition), err); err != nil {
+			return err
+		}
+		if (!found || !w.Remove(partition, member)) && !ban.Forfeit(w.Tx, &w.Board, partition, id) {
 			return notRanked(at, id)
 		}
-		return err
+		return nil
 	})
 }

@@ -46,6 +46,8 @@ func Order(tx store.Tx, b *catalog.Board, id string, now int64) (snapshotID, job
 	switch err := board.CheckID("snapshot", id); {
 	case err != nil:
 		return "", "", err
+	case b.CheckFilled(tx) != nil:
+		return "", "", b.CheckFilled(tx)
 	case b.SortedSet:
 		return "", "", problem.New(problem.Conflict, "board %q is a plain sorted set: define it first, or COPY it", b.ID)
 	case taken():

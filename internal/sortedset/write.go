@@ -5,8 +5,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/scores"
 )
@@ -53,7 +55,10 @@ func (s *Set) checkWritable() error {
 	if s.Rules().Window != nil {
 		return invalid("board %q is a rolling window, so it is read-only on this port: submit over HTTP", s.Writer.Board.ID)
 	}
-	return s.Writer.Board.CheckOpen(s.Writer.Tx, s.partition, s.Writer.Now)
+	if s.Rules().League != nil {
+		return invalid("board %q is a league, which chooses each member's partition, so it is read-only on this port: submit over HTTP", s.Writer.Board.ID)
+	}
+	return s.Writer.CheckOpen(s.partition)
 }
 
 // keepsBetter reports whether the board's own operator chooses between scores.
@@ -78,9 +83,19 @@ func (s *Set) prepare(id []byte, n Number, u *board.Update) (err error) {
 	return rules.Check(u)
 }
 
+func (s *Set) checkPlayer(id []byte) error {
+	if !s.Rules().OfPlayers() {
+		return nil
+	}
+	return ban.Check(s.Writer.Tx, id, ban.Undated)
+}
+
 // apply makes a checked update, and the board first if the key is free.
 func (s *Set) apply(member []byte, u *board.Update) (scores.Result, error) {
 	if w := &s.Writer; !s.Exists() {
+		if err := s.checkPlayer(row.AppendID(nil, member)); err != nil {
+			return scores.Result{}, err
+		}
 		w.Board = catalog.New(w.Tx, w.Board.ID, Rules, w.Now)
 		if err := w.Board.Save(w.Tx); err != nil {
 			w.Board.Rules = nil
@@ -102,7 +117,7 @@ func (s *Set) Add(ids [][]byte, numbers []Number, when Conditions) (added, chang
 	}
 	if len(ids) > 1 { // all are checked before the first is written
 		for i, id := range ids {
-			if err := s.prepare(id, numbers[i], &u); err != nil {
+			if err := cmp.Or(s.prepare(id, numbers[i], &u), s.checkPlayer(id)); err != nil {
 				return 0, 0, err
 			}
 		}
@@ -155,7 +170,7 @@ func (s *Set) Increase(id []byte, by Number, when Conditions) (sum board.Value, 
 	}
 	result, err := s.apply(member, &u)
 	switch {
-	case err != nil && s.Exists() && s.Rules().SortedSet:
+	case problem.CodeOf(err) == problem.Invalid && s.Exists() && s.Rules().SortedSet:
 		return 0, false, errNaN
 	case err != nil || result.New == nil:
 		return 0, false, err

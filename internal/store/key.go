@@ -47,6 +47,7 @@ const (
 	Contributions Space = 0x46 // incarnation, period, member, partition → what the member brings to a group
 	GroupTotals   Space = 0x47 // incarnation, period, partition, group → sums, or its members by score
 	Seats         Space = 0x48 // incarnation, then member → division, or period and division → cohort being filled
+	Wipes         Space = 0x49 // incarnation, period, partition → when it was last wiped, for the entries that bans hide
 
 	RecentValues Space = 0x50 // incarnation, member → what the feed keeps of their last events
 

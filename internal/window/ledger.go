@@ -33,7 +33,7 @@ func accountKey(b *catalog.Board, name []byte) store.Key {
 func decodeAccount(b *catalog.Board, name, record []byte) Account {
 	member, _, _ := bytes.Cut(name, []byte{0})
 	partition, parts, _ := bytes.Cut(record, []byte{0})
-	return Account{Member: member, Partition: string(partition), Parts: decode(b.Rules, parts)}
+	return Account{Member: member, Partition: string(partition), Parts: Decode(b.Rules, parts)}
 }
 
 // Load returns a member's contributions in a partition.
@@ -48,13 +48,20 @@ func (a *Account) Save(tx store.Tx, b *catalog.Board) {
 	if len(a.Parts) == 0 {
 		tx.Delete(key)
 	} else {
-		tx.Put(key, a.Parts.appendTo(append([]byte(a.Partition), 0), b.Rules))
+		tx.Put(key, a.Parts.AppendTo(append([]byte(a.Partition), 0), b.Rules))
 	}
 }
 
 // Remind has the account looked at when a step leaves the window.
 func (a *Account) Remind(tx store.Tx, b *catalog.Board, step int64) {
 	tx.Put(append(Reminders(b, step), name(b, a.Member, a.Partition)...), []byte{1})
+}
+
+// RemindAll is Remind for each of the account's steps.
+func (a *Account) RemindAll(tx store.Tx, b *catalog.Board) {
+	for _, part := range a.Parts {
+		a.Remind(tx, b, part.step)
+	}
 }
 
 // Has reports whether there is a part for a step.

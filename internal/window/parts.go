@@ -25,8 +25,8 @@ func Step(rules *board.Rules, moment int64) int64 { return max(moment, 0) / int6
 // Oldest returns the oldest step that is inside the window at now.
 func Oldest(rules *board.Rules, now int64) int64 { return max(Step(rules, now)-rules.WindowSteps+1, 0) }
 
-// decode reads parts, which are stored as rows whose member is the step.
-func decode(rules *board.Rules, rows []byte) (parts Parts) {
+// Decode reads parts, which are stored as rows whose member is the step.
+func Decode(rules *board.Rules, rows []byte) (parts Parts) {
 	for r := range row.All(rows) {
 		parts = append(parts, part{step: int64(binary.BigEndian.Uint64(r.Member()))})
 		rules.Decode(r, &parts[len(parts)-1].Entry)
@@ -34,7 +34,8 @@ func decode(rules *board.Rules, rows []byte) (parts Parts) {
 	return parts
 }
 
-func (p Parts) appendTo(dst []byte, rules *board.Rules) []byte {
+// AppendTo adds the bytes that Decode reads.
+func (p Parts) AppendTo(dst []byte, rules *board.Rules) []byte {
 	var step [8]byte
 	for i := range p {
 		dst = rules.AppendRow(dst, binary.BigEndian.AppendUint64(step[:0], uint64(p[i].step)), &p[i].Entry)
