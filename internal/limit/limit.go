@@ -113,5 +113,4 @@ const (
 	Followers     = 100 // boards that are derived from one
 	Divisions     = 100
 	DivisionBytes = 200
-	ReasonBytes   = 1 << 10
 )
