@@ -108,6 +108,9 @@ type Definition struct {
 	// History is how many of each member's submissions are kept.
 	History int `json:"history,omitempty"`
 
+	// Feed fills the board from events. It needs Operator to be stated.
+	Feed []Feed `json:"feed,omitempty"`
+
 	// SortedSet marks a board that a write on the Redis port made.
 	SortedSet bool `json:"sorted_set,omitempty"`
 }

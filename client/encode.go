@@ -21,15 +21,7 @@ func appendSubmission(dst []byte, s *Submission, retryID string, index int) ([]b
 	if len(s.Fields) > 0 {
 		dst = appendValues(append(dst, `,"fields":`...), s.Fields)
 	}
-	if s.ID != "" {
-		dst = appendString(append(dst, `,"id":`...), s.ID)
-	} else if retryID != "" {
-		dst = append(append(dst, `,"ephemeral_id":"`...), retryID...)
-		dst = append(strconv.AppendInt(dst, int64(index), 10), '"')
-	}
-	if !s.At.IsZero() {
-		dst = append(s.At.UTC().AppendFormat(append(dst, `,"at":"`...), time.RFC3339Nano), '"')
-	}
+	dst = appendIDAndTime(dst, s.ID, retryID, index, s.At)
 	if s.Partition != "" {
 		dst = appendString(append(dst, `,"partition":`...), s.Partition)
 	}
@@ -43,6 +35,19 @@ func appendSubmission(dst []byte, s *Submission, retryID string, index int) ([]b
 		dst = append(append(dst, `,"meta":`...), s.Meta...)
 	}
 	return append(dst, '}'), nil
+}
+
+func appendIDAndTime(dst []byte, id, retryID string, index int, at time.Time) []byte {
+	if id != "" {
+		dst = appendString(append(dst, `,"id":`...), id)
+	} else if retryID != "" {
+		dst = append(append(dst, `,"ephemeral_id":"`...), retryID...)
+		dst = append(strconv.AppendInt(dst, int64(index), 10), '"')
+	}
+	if !at.IsZero() {
+		dst = append(at.UTC().AppendFormat(append(dst, `,"at":"`...), time.RFC3339Nano), '"')
+	}
+	return dst
 }
 
 // scoresBody returns an object that holds scores, still open for more keys.

@@ -104,11 +104,16 @@ func submit[T any](ctx context.Context, b Board, r request, body []byte) (reply 
 	if err := b.checkWritable(); err != nil {
 		return reply, err
 	}
+	r.body = body
+	return callOnce[T](ctx, b.client, r)
+}
+
+// callOnce is call for a request that its ids make count once.
+func callOnce[T any](ctx context.Context, c *Client, r request) (T, error) {
 	// No attempt may still be under way when the server forgets its id.
 	ctx, cancel := context.WithTimeout(ctx, maxRetryFor+time.Minute)
 	defer cancel()
-	r.body = body
-	return call[T](ctx, b.client, r)
+	return call[T](ctx, c, r)
 }
 
 // retryID returns the stem of one call's ephemeral ids, or "" if the call

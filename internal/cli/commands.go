@@ -12,6 +12,7 @@ func commands(r *remote) []*cobra.Command {
 		tiersCommand(r),
 		histogramCommand(r),
 		submitCommand(r),
+		sendCommand(r),
 		historyCommand(r),
 		periodsCommand(r),
 		closeCommand(r),

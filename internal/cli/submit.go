@@ -14,6 +14,8 @@ import (
 	"github.com/laurel/laurel/client"
 )
 
+var errEmptyID = errors.New("--id is empty, so a repeat would count twice: give an id, or leave the flag out")
+
 func submitCommand(r *remote) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "submit BOARD MEMBER SCORE...",
@@ -34,7 +36,7 @@ func submitCommand(r *remote) *cobra.Command {
 			return fmt.Errorf(`--meta %s is not JSON: write it like --meta '{"level": 3}'`, *meta)
 		}
 		if *id == "" && flags.Changed("id") { // such as an unset shell variable
-			return errors.New("--id is empty, so a repeat would count twice: give an id, or leave the flag out")
+			return errEmptyID
 		}
 		board := c.Board(args[0]).Partition(*partition)
 		s := client.Submission{Member: args[1], ID: *id, At: *at, Meta: json.RawMessage(*meta), Operator: client.Operator(*operator)}

@@ -70,7 +70,12 @@ func Parse(text []byte) (Event, error) {
 	return e, cmp.Or(board.CheckID("type", e.Type), board.CheckID("member", e.Member))
 }
 
+var errNoObject = invalid("an event must be a JSON object with type, member and data")
+
 func checkJSON(text []byte) error {
+	if len(text) == 0 {
+		return errNoObject
+	}
 	d := jx.GetDecoder()
 	defer jx.PutDecoder(d)
 	d.ResetBytes(text)
@@ -81,7 +86,7 @@ func checkJSON(text []byte) error {
 		return invalid("the event is not valid JSON: %v", err)
 	}
 	if text[0] != '{' {
-		return invalid("an event must be a JSON object")
+		return errNoObject
 	}
 	return strictjson.Check("the event", text, 0)
 }

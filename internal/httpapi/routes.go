@@ -31,6 +31,7 @@ type route struct {
 // routes is searched in order, so the busiest come first. GET also serves HEAD.
 var routes = slices.Concat(
 	coreRoutes,
+	eventRoutes,
 	distributionRoutes,
 	watchRoutes,
 	monitoringRoutes,

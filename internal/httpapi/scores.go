@@ -57,10 +57,15 @@ func postBatch(r *request) error {
 			out = append(appendString(out, `{"outcome":`, verdict.Outcome), '}')
 			continue
 		}
-		why := r.explain(b.blame(i, verdict.Err))
-		out = append(appendString(appendString(out, `{"error":{"code":`, why.Code), `,"detail":`, why.Detail), "}}"...)
+		out = append(r.appendRefusal(append(out, '{'), b.blame(i, verdict.Err)), '}')
 	}
 	return r.send(append(out, "]}"...))
+}
+
+// appendRefusal adds the error of one row of a list.
+func (r *request) appendRefusal(out []byte, err error) []byte {
+	why := r.explain(err)
+	return append(appendString(appendString(out, `"error":{"code":`, why.Code), `,"detail":`, why.Detail), '}')
 }
 
 func deleteMember(r *request) error {

@@ -34,7 +34,7 @@ func newLines(file io.ReaderAt, s *settings) *lines {
 	text := transform.NewReader(bufio.NewReaderSize(io.NewSectionReader(file, 0, math.MaxInt64), 64<<10), unicode.BOMOverride(s.decoder()))
 	scanner := bufio.NewScanner(text)
 	scanner.Buffer(make([]byte, 64<<10), maxRowBytes)
-	scanner.Split(splitLine)
+	scanner.Split(SplitLine)
 	var first [1]byte
 	_, _ = file.ReadAt(first[:], 0) // the scanner meets the same error
 	return &lines{scanner: scanner, decoded: s.encoding != nil || first[0] >= 0xFE}
@@ -58,8 +58,8 @@ func (l *lines) next() ([]byte, error) {
 	return line, nil
 }
 
-// splitLine ends a line at LF, CRLF or CR.
-func splitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
+// SplitLine ends a line at LF, CRLF or CR.
+func SplitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	for i, c := range data {
 		switch {
 		case c > '\r':

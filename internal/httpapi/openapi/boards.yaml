@@ -142,6 +142,7 @@ components:
         snapshots: {$ref: "#/components/schemas/SnapshotRule"}
         rewards: {type: array, maxItems: 100, description: A member gets the first that matches., items: {$ref: "#/components/schemas/RewardRule"}}
         history: {type: integer, minimum: 0, maximum: 1000, description: How many of each member's submissions are kept.}
+        feed: {type: array, maxItems: 32, description: Fills the board from events. It needs `operator` to be stated., items: {$ref: "#/components/schemas/Feed"}}
         sorted_set: {type: boolean, readOnly: true, description: Marks a board that a write on the Redis port made.}
     Field:
       type: object

@@ -60,13 +60,7 @@ paths:
                       maxProperties: 1
                       properties:
                         outcome: {$ref: "#/components/schemas/Outcome"}
-                        error:
-                          type: object
-                          additionalProperties: false
-                          required: [code, detail]
-                          properties:
-                            code: {$ref: "#/components/schemas/Code"}
-                            detail: {type: string}
+                        error: {$ref: "#/components/schemas/Refusal"}
         default: {$ref: "#/components/responses/Problem"}
 
 components:
