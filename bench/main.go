@@ -37,6 +37,7 @@ var suites = []suite{
 	{"memory", "resident bytes a member", []int{10 * million}, memorySuite},
 	{"partitions", "resident memory of many partitions of 20", nil, partitionsSuite},
 	{"ids", "batched submits with request ids, with many ids stored", []int{million}, idsSuite},
+	{"events", "events from HTTP batches into three boards each, on both stores", []int{million}, eventsSuite},
 	{"import", "laurel import of a CSV file", []int{million}, importSuite},
 	{"restart", "a start after a clean stop and after kill -9", []int{million}, restartSuite},
 	{"time", "snapshots, closings, archives, movement and window steps, on both stores", []int{million}, timeSuite},

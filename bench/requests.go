@@ -23,7 +23,11 @@ func endGet(dst []byte) []byte { return append(append(dst, headers...), "\r\n"..
 
 // appendPost adds a request whose body comes from appendBody.
 func appendPost(dst []byte, path string, appendBody func([]byte) []byte) []byte {
-	dst = append(append(append(dst, "POST "+boardPath...), path...), headers...)
+	return appendPostTo(dst, boardPath, path, appendBody)
+}
+
+func appendPostTo(dst []byte, base, path string, appendBody func([]byte) []byte) []byte {
+	dst = append(append(append(append(dst, "POST "...), base...), path...), headers...)
 	dst = append(dst, "Content-Type: application/json\r\nContent-Length:         \r\n\r\n"...)
 	start := len(dst)
 	dst = appendBody(dst)
@@ -115,8 +119,11 @@ func (p *population) appendNext(dst []byte, _ int) []byte {
 
 var requestIDs atomic.Uint64
 
-// appendNextWithID adds a request id that is new, and as scattered as a UUID.
 func (p *population) appendNextWithID(dst []byte, i int) []byte {
-	dst = strconv.AppendUint(append(p.appendNext(dst, i), `,"id":"`...), scramble(requestIDs.Add(1)), 16)
-	return append(strconv.AppendUint(dst, rand.Uint64()|1<<63, 16), '"')
+	return append(appendRequestID(append(p.appendNext(dst, i), `,"id":"`...)), '"')
+}
+
+// appendRequestID adds an id that is new, and as scattered as a UUID.
+func appendRequestID(dst []byte) []byte {
+	return strconv.AppendUint(strconv.AppendUint(dst, scramble(requestIDs.Add(1)), 16), rand.Uint64()|1<<63, 16)
 }

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+)
+
+// fedBoards all take every match_end event.
+var fedBoards = []struct{ id, definition string }{
+	{boardID, `{"operator":"add","fields":[{"name":"points"}],
+		"feed":[{"event":"match_end","fields":{"points":"data.kills * 3 + data.assists + (data.win ? 10 : 1)"}}]}`},
+	{"damage", `{"operator":"set","feed":[{"event":"match_end","fields":{"score":"data.damage"}}]}`},
+	{"weekly", `{"operator":"add","period":{"every":"week"},"feed":[{"event":"match_end","fields":{"score":"data.kills + 1"}}]}`},
+}
+
+// eventsSuite lets -only choose among "embedded" and "cluster".
+func eventsSuite(b *bench, sizes []int) error {
+	const target = 100_000
+	return each(b.populations(sizes, uniform), func(p *population) (err error) {
+		printHeading(fmt.Sprintf("Events in batches of %d, each changing three boards: %v; %d connections", batchRows, p, batchConns),
+			"", "Embedded", "Cluster on "+b.sql.Name, "Target, embedded")
+		var embedded, cluster []figure
+		measure := func(s *service) (figures []figure, err error) {
+			if err := s.feedBoards(p); err != nil {
+				return nil, err
+			}
+			for _, withID := range []bool{true, false} {
+				name := map[bool]string{true: "Events /s, each with an id", false: "Events /s, without ids"}[withID]
+				outcomes, err := b.measure(workload{name: name, load: eventBatches(0, func(dst []byte, _ int) []byte {
+					return appendEvent(dst, p.pick(), withID)
+				})}, s)
+				if err != nil {
+					return nil, err
+				}
+				rate := outcomes[0].rate() * batchRows
+				figures = append(figures, figure{name, whole(rate), whole(target), rate >= target}, figure{name: "Batch p99", value: millis(outcomes[0].p99())})
+			}
+			return figures, nil
+		}
+		if b.only.MatchString("embedded") {
+			err = b.withEmbedded("{}", func(s *service) (err error) {
+				embedded, err = measure(s)
+				return err
+			})
+		}
+		if b.only.MatchString("cluster") && err == nil {
+			err = b.withNode("{}", func(n node) (err error) {
+				cluster, err = measure(n.service)
+				return err
+			})
+		}
+		if err == nil {
+			printFigures(p, embedded, cluster)
+		}
+		return err
+	})
+}
+
+// feedBoards defines the boards, and gives each member an entry on all of them.
+func (s *service) feedBoards(p *population) error {
+	for _, b := range fedBoards {
+		if err := s.call(http.MethodPut, "/v1/boards/"+b.id, b.definition, nil); err != nil {
+			return err
+		}
+	}
+	first := eventBatches(p.members, func(dst []byte, member int) []byte { return appendEvent(dst, member, false) })
+	if _, err := first.run(context.Background(), s.Addr); err != nil {
+		return err
+	}
+	return s.wantTotal("", p.members)
+}
+
+// eventBatches sends so many events, or without end if that is 0.
+func eventBatches(events int, appendOne func(dst []byte, i int) []byte) load {
+	l := batches(events, batchRows, nil)
+	l.request = func(dst []byte, n int) []byte {
+		return appendPostTo(dst, "/v1/events", "", func(dst []byte) []byte {
+			dst = append(dst, '[')
+			for i := n * batchRows; i < (n+1)*batchRows && (events == 0 || i < events); i++ {
+				dst = append(appendOne(dst, i), ',')
+			}
+			return append(dst[:len(dst)-1], ']')
+		})
+	}
+	return l
+}
+
+func appendEvent(dst []byte, member int, withID bool) []byte {
+	dst = appendMember(append(dst, `{"type":"match_end","member":"`...), member)
+	if withID {
+		dst = appendRequestID(append(dst, `","id":"`...))
+	}
+	dst = strconv.AppendBool(append(dst, `","data":{"win":`...), rand.IntN(2) == 0)
+	dst = strconv.AppendInt(append(dst, `,"kills":`...), rand.Int64N(30), 10)
+	dst = strconv.AppendInt(append(dst, `,"assists":`...), rand.Int64N(30), 10)
+	dst = strconv.AppendInt(append(dst, `,"damage":`...), rand.Int64N(scoreRange), 10)
+	return append(dst, "}}"...)
+}
