@@ -78,6 +78,8 @@ const (
 type Definition struct {
 	ID    string `json:"id,omitempty"`
 	Title string `json:"title,omitempty"`
+	// Subject is what the members are: player, group or other.
+	Subject string `json:"subject,omitempty"`
 	// Fields are compared in order. The default is one, named score.
 	Fields   []Field  `json:"fields,omitempty"`
 	Operator Operator `json:"operator,omitempty"`
@@ -96,6 +98,9 @@ type Definition struct {
 	// RedisKey is the key that names the board on the Redis port.
 	RedisKey string    `json:"redis_key,omitempty"`
 	Tiers    *TierRule `json:"tiers,omitempty"`
+
+	Source *SourceRule `json:"source,omitempty"`
+	League *LeagueRule `json:"league,omitempty"`
 
 	Period *PeriodRule `json:"period,omitempty"`
 	// OpensAt and ClosesAt make the board an event that runs once.
@@ -157,9 +162,7 @@ func (b Board) Define(ctx context.Context, definition Definition, options Define
 // every key, and refuses by name those that it does not know.
 func (b Board) DefineJSON(ctx context.Context, definition json.RawMessage, options DefineOptions) (Defined, error) {
 	r := b.request(http.MethodPut)
-	r.body = definition
-	r.query.Set("force", strconv.FormatBool(options.Force))
-	r.query.Set("dry_run", strconv.FormatBool(options.DryRun))
+	r.body, r.query = definition, options.query()
 	var defined Defined
 	err := b.client.do(ctx, r, func(reply *http.Response) error {
 		defined.Created = reply.StatusCode == http.StatusCreated

@@ -17,6 +17,7 @@ const (
 	ErrInvalid         Code = "invalid"
 	ErrUnauthenticated Code = "unauthenticated"
 	ErrForbidden       Code = "forbidden"
+	ErrBanned          Code = "banned"
 	ErrNoBoard         Code = "no_board"
 	ErrNotRanked       Code = "not_ranked"
 	ErrNotFound        Code = "not_found"

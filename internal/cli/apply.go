@@ -2,9 +2,9 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +16,7 @@ func applyCommand(r *remote) *cobra.Command {
 		Use:   "apply FILE",
 		Short: "Create or update the boards of a YAML or JSON file",
 		Long: "Create or update the boards of a YAML or JSON file; - is standard input.\n" +
-			"Every board is checked before any is changed. Boards that the file leaves out stay as they are.",
+			"The boards change together or not at all. Boards that the file leaves out stay as they are.",
 		Example: "  laurel apply examples/boards.yaml\n  echo 'boards: [{id: arena, operator: best}]' | laurel apply -",
 		Args:    arguments(1, 1),
 	}
@@ -47,46 +47,20 @@ func applyCommand(r *remote) *cobra.Command {
 	})
 }
 
-type boardChange struct {
-	Change     string            `json:"change"` // created, updated or unchanged
-	Definition client.Definition `json:"definition"`
-}
-
-// applyBoards defines the boards, once a dry run has passed for all of them.
-func applyBoards(ctx context.Context, c *client.Client, boards []boardSpec, options client.DefineOptions) ([]boardChange, error) {
-	changes := make([]boardChange, len(boards))
-	var refusals []error
+func applyBoards(ctx context.Context, c *client.Client, boards []boardSpec, options client.DefineOptions) ([]client.BoardChange, error) {
+	definitions := make([]json.RawMessage, len(boards))
 	for i, spec := range boards {
-		var err error
-		changes[i], err = planChange(ctx, c.Board(spec.id), spec, options.Force)
-		if errors.Is(err, client.ErrInvalid) || errors.Is(err, client.ErrConflict) || errors.Is(err, client.ErrTooLarge) {
-			refusals = append(refusals, fmt.Errorf("board %q: %w", spec.id, err))
-		} else if err != nil {
-			return nil, err
+		definitions[i] = spec.definition
+	}
+	changes, err := c.Apply(ctx, definitions, options)
+	var refusals []error
+	for i, change := range changes {
+		if change.Error != nil {
+			refusals = append(refusals, fmt.Errorf("board %q: %w", boards[i].id, change.Error))
 		}
 	}
 	if len(refusals) > 0 {
 		return nil, fmt.Errorf("no board was changed\n%w", errors.Join(refusals...))
 	}
-	if options.DryRun {
-		return changes, nil
-	}
-	for i, spec := range boards {
-		if _, err := c.Board(spec.id).DefineJSON(ctx, spec.definition, options); err != nil {
-			return nil, fmt.Errorf("stopped at board %q, after applying the %d before it: %w", spec.id, i, err)
-		}
-	}
-	return changes, nil
-}
-
-func planChange(ctx context.Context, board client.Board, spec boardSpec, force bool) (boardChange, error) {
-	planned, err := board.DefineJSON(ctx, spec.definition, client.DefineOptions{Force: force, DryRun: true})
-	if err != nil || planned.Created {
-		return boardChange{"created", planned.Definition}, err
-	}
-	present, err := board.Definition(ctx)
-	if reflect.DeepEqual(present, planned.Definition) {
-		return boardChange{"unchanged", present}, err
-	}
-	return boardChange{"updated", planned.Definition}, err
+	return changes, err
 }

@@ -136,7 +136,10 @@ func yamlToJSON(text []byte) ([]byte, error) {
 }
 
 // textKeys hold text even where YAML sees a number, as in `id: 007` or `title: 2048`.
-var textKeys = map[string]bool{"id": true, "title": true, "name": true, "redis_key": true, "grace": true}
+var textKeys = map[string]bool{
+	"id": true, "title": true, "name": true, "redis_key": true, "grace": true,
+	"boards": true, "divisions": true, "segment": true,
+}
 
 // jsonValue converts the value of key, and keeps the digits of numbers as they are written.
 func jsonValue(node *yaml.Node, key string) (any, error) {

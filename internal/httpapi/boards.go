@@ -6,13 +6,41 @@ import (
 	"github.com/laurel/laurel/internal/service"
 )
 
-func putBoard(r *request) error {
+func (r *request) readDefinitions() (*body, service.PutOptions, error) {
 	force, forceErr := r.query.flag("force")
 	dryRun, dryRunErr := r.query.flag("dry_run")
+	opts := service.PutOptions{Force: force, DryRun: dryRun}
 	if err := cmp.Or(forceErr, dryRunErr); err != nil {
-		return err
+		return nil, opts, err
 	}
 	b, err := r.readBody()
+	return b, opts, err
+}
+
+func putBoards(r *request) error {
+	b, opts, err := r.readDefinitions()
+	if err != nil {
+		return err
+	}
+	var texts [][]byte
+	err = b.requiredList("boards", func() {
+		b.list("boards", func(int) { texts = append(texts, b.document("each of boards", 2)) })
+	})
+	if err != nil {
+		return err
+	}
+	changes, err := r.service.PutBoards(r.ctx, r.caller, texts, opts)
+	results, applied := make([]object, len(changes)), !opts.DryRun
+	for i, change := range changes {
+		if results[i] = (object{"change": change.Change, "definition": change.Definition}); change.Err != nil {
+			results[i], applied = object{"error": r.explain(change.Err)}, false
+		}
+	}
+	return r.sendValue(object{"applied": applied, "results": results}, err)
+}
+
+func putBoard(r *request) error {
+	b, opts, err := r.readDefinitions()
 	if err != nil {
 		return err
 	}
@@ -23,7 +51,7 @@ func putBoard(r *request) error {
 	if err := b.finish(); err != nil {
 		return err
 	}
-	return r.sendStored(r.service.PutBoard(r.ctx, r.caller, r.board(), text, service.PutOptions{Force: force, DryRun: dryRun}))
+	return r.sendStored(r.service.PutBoard(r.ctx, r.caller, r.board(), text, opts))
 }
 
 func getBoard(r *request) error {

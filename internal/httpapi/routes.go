@@ -31,6 +31,8 @@ type route struct {
 // routes is searched in order, so the busiest come first. GET also serves HEAD.
 var routes = slices.Concat(
 	coreRoutes,
+	groupRoutes,
+	banRoutes,
 	eventRoutes,
 	distributionRoutes,
 	watchRoutes,
@@ -50,6 +52,7 @@ var coreRoutes = []route{
 	onOwn("GET /v1/boards/{board}/members/{member}/history", access.Reader, getHistory, "partition", "limit"),
 
 	on("GET /v1/boards", access.Reader, listBoards, "limit", "cursor"),
+	on("PUT /v1/boards", access.Admin, putBoards, "force", "dry_run"),
 	on("PUT /v1/boards/{board}", access.Admin, putBoard, "force", "dry_run"),
 	on("GET /v1/boards/{board}", access.Reader, getBoard),
 	on("DELETE /v1/boards/{board}", access.Admin, deleteBoard),

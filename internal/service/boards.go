@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
@@ -14,75 +13,6 @@ import (
 	"github.com/laurel/laurel/internal/seasons"
 	"github.com/laurel/laurel/internal/store"
 )
-
-// PutOptions qualifies PutBoard.
-type PutOptions struct {
-	// Force allows a change that drops entries or alters what a submission means.
-	Force bool
-	// DryRun checks the change and does not make it.
-	DryRun bool
-}
-
-var errDryRun = errors.New("dry run")
-
-// PutBoard creates or changes a board from its definition in JSON, and returns
-// the definition with its defaults filled in. It waits until a derived board is filled.
-func (s *Service) PutBoard(ctx context.Context, c Caller, id string, definition []byte, opts PutOptions) (def board.Definition, created bool, err error) {
-	if err := cmp.Or(c.RequireOn(access.Admin, id), board.CheckID("board", id)); err != nil {
-		return def, false, err
-	}
-	given, rules, err := compile(c, id, definition)
-	if err != nil {
-		return def, false, err
-	}
-	var fill string
-	err = s.store.Update(ctx, func(tx store.Tx) error {
-		w := s.writer(tx)
-		if w.Board, err = catalog.Lookup(tx, id); err != nil {
-			return err
-		}
-		created = !w.Board.Exists(w.Now)
-		if given.Source != nil {
-			if rules, err = compileDerived(w, given); err != nil {
-				return err
-			}
-		}
-		if err := defineLinked(w, rules, opts); err != nil {
-			return err
-		}
-		def, fill = w.Board.Described(), w.Board.JobID(scores.FillJob)
-		if opts.DryRun {
-			return errDryRun
-		}
-		s.audit(tx, c, "board.define", id, definitionNote(created, opts))
-		return nil
-	})
-	if errors.Is(err, errDryRun) {
-		err = nil
-	} else if err == nil && given.Source != nil {
-		err = s.jobs.Await(ctx, fill)
-	}
-	return def, created, err
-}
-
-// compile returns no rules for a derived board, since they depend on its sources.
-func compile(c Caller, id string, definition []byte) (def board.Definition, rules *board.Rules, err error) {
-	switch def, err = board.ParseDefinition(definition); {
-	case err != nil:
-	case def.ID != "" && def.ID != id:
-		err = problem.New(problem.Invalid, "id is %.255q, but the board being defined is %q", def.ID, id)
-	case def.SortedSet:
-		err = problem.New(problem.Invalid, "sorted_set is the server's to set: leave it out to make this a defined board")
-	case def.Source != nil:
-		err = def.Source.Check()
-		for _, source := range def.Source.Boards {
-			err = cmp.Or(err, c.RequireOn(access.Admin, source))
-		}
-	default:
-		rules, err = board.Compile(def)
-	}
-	return def, rules, err
-}
 
 // Board returns a board's definition.
 func (s *Service) Board(ctx context.Context, c Caller, id string) (def board.Definition, err error) {

@@ -137,7 +137,7 @@ components:
     Code:
       type: string
       description: The stable name of a kind of refusal.
-      enum: [invalid, unauthenticated, forbidden, no_board, not_ranked, no_period, no_snapshot, not_found,
+      enum: [invalid, unauthenticated, forbidden, banned, no_board, not_ranked, no_period, no_snapshot, not_found,
         conflict, period_closed, already_claimed, too_large, unavailable, internal]
     Problem:
       type: object

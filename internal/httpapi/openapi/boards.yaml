@@ -21,6 +21,53 @@ paths:
                   boards: {type: array, items: {$ref: "#/components/schemas/Board"}}
                   next: {$ref: "#/components/schemas/Cursor"}
         default: {$ref: "#/components/responses/Problem"}
+    put:
+      operationId: putBoards
+      tags: [boards]
+      summary: Create or change several boards in one commit
+      description: |
+        A derived board may come before its sources. If any definition is refused, no board changes.
+        Boards that the list leaves out stay as they are.
+      x-complexity: That of each definition
+      parameters:
+        - {name: force, in: query, description: Allows changes that drop data or alter what a submission means., schema: {type: boolean, default: false}}
+        - $ref: "#/components/parameters/dry_run"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [boards]
+              properties:
+                boards: {type: array, maxItems: 10000, description: Definitions with their ids., items: {type: object}}
+      responses:
+        "200":
+          description: What each definition does, or why it is refused, in their order.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [applied, results]
+                properties:
+                  applied: {type: boolean, description: False after a refusal or a dry run.}
+                  results:
+                    type: array
+                    items:
+                      type: object
+                      additionalProperties: false
+                      properties:
+                        change: {type: string, enum: [created, updated, unchanged]}
+                        definition: {$ref: "#/components/schemas/Board"}
+                        error:
+                          type: object
+                          required: [code, detail]
+                          properties:
+                            code: {$ref: "#/components/schemas/Code"}
+                            detail: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
 
   /v1/boards/{board}:
     parameters:
@@ -32,7 +79,7 @@ paths:
       description: |
         On a board that holds entries, a change that drops some or alters what a submission means is a `conflict`
         without `force`. One that would reinterpret the stored entries always is.
-      x-complexity: O(1), plus O(log n) for each row that a tighter keep drops
+      x-complexity: O(1), plus O(log n) for each row that a tighter keep drops or that fills a derived board
       parameters:
         - {name: force, in: query, schema: {type: boolean, default: false}}
         - $ref: "#/components/parameters/dry_run"
@@ -127,6 +174,9 @@ components:
         hot: {type: integer, minimum: 0, description: How many of the best rows a cluster holds in Redis. It never changes an answer.}
         public: {type: boolean, default: false, description: Lets anybody read the standings.}
         tiers: {$ref: "#/components/schemas/Tiers"}
+        subject: {type: string, enum: [player, group, other], default: player, description: "What the members are. Profiles, bans, erasure and activity touch only players."}
+        source: {$ref: "#/components/schemas/Source"}
+        league: {$ref: "#/components/schemas/League"}
         redis_key: {type: string, description: The key that names the board on the Redis port.}
         period: {$ref: "#/components/schemas/PeriodRule"}
         opens_at: {$ref: "#/components/schemas/Time"}
