@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"iter"
 	"net/http"
-	"slices"
 	"strconv"
 	"time"
 )
@@ -21,6 +20,8 @@ type Entry struct {
 	// Tier and TierRank, the rank within it, are set if the entry is in one of the board's tiers.
 	Tier     string `json:"tier,omitempty"`
 	TierRank int    `json:"tier_rank,omitempty"`
+	// FriendRank is filled by [Board.AmongFriends].
+	FriendRank int `json:"friend_rank,omitempty"`
 	// At is when the entry reached its score, if the board records that.
 	At       time.Time       `json:"at,omitzero"`
 	Meta     json.RawMessage `json:"meta,omitempty"`
@@ -110,15 +111,8 @@ func (b Board) Around(ctx context.Context, member string, radius int) (Page, err
 // Lookup returns the entries of up to [MaxBatch] members, in rank order. It
 // leaves out members who have none.
 func (b Board) Lookup(ctx context.Context, members ...string) ([]Entry, error) {
-	body := []byte(`{"members":[`)
-	for i, member := range members {
-		if i > 0 {
-			body = append(body, ',')
-		}
-		body = appendString(body, member)
-	}
 	r := b.entriesRequest(http.MethodPost, "lookup")
-	r.body = slices.Concat(body, []byte("]}"))
+	r.body = append(appendIDs([]byte(`{"members":`), members), '}')
 	page, err := call[Page](ctx, b.client, r)
 	return page.Entries, err
 }

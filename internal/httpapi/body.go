@@ -85,12 +85,8 @@ func (r *request) readBody() (*body, error) {
 
 // optionalID reads a body that is empty or has at most an id, and returns that or nil.
 func (r *request) optionalID() (id []byte, err error) {
-	b, err := r.readBody()
-	if err != nil || len(bytes.TrimSpace(b.received)) == 0 {
-		return nil, err
-	}
-	b.object("the body", []string{"id"}, func(key string) { id = b.id(key) })
-	if err = b.finish(); err == nil && id != nil {
+	err = r.optionalObject([]string{"id"}, func(b *body, key string) { id = b.id(key) })
+	if err == nil && id != nil {
 		err = board.CheckID("id", id)
 	}
 	return id, err

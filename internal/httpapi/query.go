@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// repeatable is the one parameter that may be given several times.
-const repeatable = "score"
+// repeatable are the parameters that may be given several times.
+var repeatable = []string{"score", "and", "or"}
 
 // query holds a request's parameters, decoded. An empty value counts as none.
 type query []parameter
@@ -39,7 +39,7 @@ func (q *query) parse(text []byte, known []string) error {
 			return invalid("unknown parameter %.80q: this route takes none", name)
 		case i < 0:
 			return invalid("unknown parameter %.80q: this route takes %s", name, strings.Join(known, ", "))
-		case known[i] != repeatable && q.has(known[i]):
+		case q.has(known[i]) && !slices.Contains(repeatable, known[i]):
 			return invalid("parameter %s is given twice", name)
 		}
 		*q = append(*q, parameter{known[i], value})

@@ -35,6 +35,9 @@ var routes = slices.Concat(
 	banRoutes,
 	eventRoutes,
 	distributionRoutes,
+	friendRoutes,
+	segmentRoutes,
+	activityRoutes,
 	watchRoutes,
 	monitoringRoutes,
 )

@@ -17,9 +17,13 @@ func getMember(r *request) error {
 	if err := r.include(r.service.Member(r.ctx, r.caller, r.address(), r.ids[1], l)); err != nil {
 		return err
 	}
-	out := appendTable(appendProfile(openEntry(r.out[:0], l, l.Entries[0]), l, 0), `,"total":`, l)
-	out = strconv.AppendFloat(append(out, `,"top_percent":`...), l.TopPercent, 'f', -1, 64)
-	return r.send(append(out, '}'))
+	return r.send(append(openStanding(r.out[:0], l), '}'))
+}
+
+// openStanding is openEntry for a listing of one member, with their place in the table.
+func openStanding(dst []byte, l *standings.Listing) []byte {
+	dst = appendTable(appendProfile(openEntry(dst, l, l.Entries[0]), l, 0), `,"total":`, l)
+	return strconv.AppendFloat(append(dst, `,"top_percent":`...), l.TopPercent, 'f', -1, 64)
 }
 
 func getAround(r *request) error {
@@ -66,9 +70,7 @@ func postLookup(r *request) error {
 		return err
 	}
 	var members [][]byte
-	err = b.requiredList("members", func() {
-		b.list("members", func(int) { members = append(members, b.id("each of members")) })
-	})
+	err = b.requiredList("members", func() { members = b.idList("members") })
 	if err != nil {
 		return err
 	}

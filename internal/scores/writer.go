@@ -45,6 +45,8 @@ type Writer struct {
 	RequestTTL time.Duration
 	// Reach says how far into a period's closing it may write.
 	Reach catalog.Reach
+	// Importing says that the submissions are old records, which are no sign of activity.
+	Importing bool
 	// Archives reads what has closed of the sources of a derived board.
 	Archives *archive.Cache
 
@@ -133,6 +135,9 @@ func (w *Writer) Apply(partition string, member []byte, update *board.Update) (R
 	}
 	arrival := w.Tx.Stamp(w.Now)
 	result, err := w.apply(partition, member, update, arrival)
+	if err == nil {
+		w.noteActivity(member, update.Time(w.Now))
+	}
 	if err == nil && w.Board.History > 0 {
 		history.Record(w.Tx, &w.Board, partition, member, update, update.Time(arrival), string(result.Outcome))
 	}

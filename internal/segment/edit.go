@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/laurel/laurel/internal/store"
@@ -13,74 +14,55 @@ type Editor struct {
 	Tx store.Tx
 	// Now is in Unix nanoseconds.
 	Now int64
-	// Changed is called after each player has entered or left a segment. Its error must end the transaction.
-	Changed func(segment string, player []byte) error
+	// Changed is called after each player has entered or left a segment.
+	Changed func(segment string, player []byte)
 }
 
-// Add puts a player in a segment, or changes when they expire, and reports whether they are new to it.
-func (e Editor) Add(name string, m Member) (added bool, err error) {
-	old, found := stored(e.Tx, name, m.ID)
-	if found && old.ExpiresAt == m.ExpiresAt {
-		return false, nil
-	}
-	if found {
-		unschedule(e.Tx, name, old)
-	} else {
-		e.Tx.Put(playerKey(m.ID).Text(name), present)
-		resize(e.Tx, name, +1)
-	}
-	e.Tx.Put(memberKey(name, m.ID), encode(m.ExpiresAt))
-	schedule(e.Tx, name, m)
-	if found && old.present(e.Now) {
-		return false, nil
-	}
-	return true, e.Changed(name, m.ID)
-}
-
-// AddAll is Add for several players with one expiry, and counts those who are new.
-func (e Editor) AddAll(name string, players [][]byte, expiresAt int64) (added int, err error) {
+// Add puts players in a segment until expiresAt, and counts those who are new to it. The others take the new expiry.
+func (e Editor) Add(name string, players [][]byte, expiresAt int64) (added int) {
 	for _, player := range players {
-		isNew, err := e.Add(name, Member{ID: player, ExpiresAt: expiresAt})
-		if err != nil {
-			return 0, err
+		old, found := stored(e.Tx, name, player)
+		if found {
+			unschedule(e.Tx, name, old)
+		} else {
+			e.Tx.Put(playerKey(player).Text(name), present)
+			resize(e.Tx, name, +1)
 		}
-		if isNew {
+		e.Tx.Put(memberKey(name, player), encode(expiresAt))
+		schedule(e.Tx, name, Member{ID: player, ExpiresAt: expiresAt})
+		if !found || !old.present(e.Now) {
 			added++
+			e.Changed(name, player)
 		}
 	}
-	return added, nil
+	return added
 }
 
 // Remove takes a player out of a segment, if they are in it.
-func (e Editor) Remove(name string, player []byte) error {
-	m, found := stored(e.Tx, name, player)
-	if !found {
-		return nil
+func (e Editor) Remove(name string, player []byte) {
+	if m, found := stored(e.Tx, name, player); found {
+		e.remove(name, m)
 	}
-	return e.remove(name, m)
 }
 
-func (e Editor) remove(name string, m Member) error {
+func (e Editor) remove(name string, m Member) {
 	drop(e.Tx, name, m)
-	return e.Changed(name, m.ID)
+	e.Changed(name, m.ID)
 }
 
 // Retain goes through up to limit members after the given one, and removes those who are not
 // among keep, which is sorted. It returns the member to continue after, or nil at the end.
-func (e Editor) Retain(name string, keep [][]byte, after []byte, limit int) (next []byte, err error) {
+func (e Editor) Retain(name string, keep [][]byte, after []byte, limit int) (next []byte) {
 	members := Scan(e.Tx, name, after, limit+1)
 	if len(members) > limit {
 		members, next = members[:limit], members[limit-1].ID
 	}
 	for _, m := range members {
-		if _, kept := slices.BinarySearchFunc(keep, m.ID, slices.Compare); kept {
-			continue
-		}
-		if err := e.remove(name, m); err != nil {
-			return nil, err
+		if _, kept := slices.BinarySearchFunc(keep, m.ID, bytes.Compare); !kept {
+			e.remove(name, m)
 		}
 	}
-	return next, nil
+	return next
 }
 
 func drop(tx store.Tx, name string, m Member) {

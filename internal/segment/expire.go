@@ -46,20 +46,17 @@ func MayBeDue(r store.Reader, now int64) bool {
 }
 
 // Expire removes up to limit members who have expired, of any segments.
-func (e Editor) Expire(limit int) error {
+func (e Editor) Expire(limit int) {
 	if !MayBeDue(e.Tx, e.Now) {
-		return nil
+		return
 	}
 	for i, pair := range e.Tx.Scan(expiryAt(decode(e.Tx.Get(earliestKey))), earliestKey.PrefixEnd(), limit+1) {
 		name, m := parseExpiry(pair.Key)
 		if i == limit || m.present(e.Now) {
 			e.Tx.Put(earliestKey, encode(m.ExpiresAt))
-			return nil
+			return
 		}
-		if err := e.remove(name, m); err != nil {
-			return err
-		}
+		e.remove(name, m)
 	}
 	e.Tx.Delete(earliestKey)
-	return nil
 }

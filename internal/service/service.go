@@ -92,6 +92,8 @@ func (s *Service) Housekeep(ctx context.Context) {
 	chores.Go(func() { s.repeat(ctx, 10*time.Minute, "could not expire request ids", s.Tidy) })
 	chores.Go(func() { s.repeat(ctx, 2*time.Second, "could not reclaim expired keys", s.Reclaim) })
 	chores.Go(func() { s.repeat(ctx, metrics.SampleEvery, "could not sample the traffic", s.sampleTraffic) })
+	chores.Go(func() { s.repeat(ctx, time.Second, "could not expire members of segments", s.ExpireSegments) })
+	chores.Go(func() { s.repeat(ctx, 5*time.Second, "could not record activity", s.FoldActivity) })
 	chores.Go(func() { s.jobs.Serve(ctx) })
 	chores.Wait()
 }
