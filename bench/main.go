@@ -42,6 +42,7 @@ var suites = []suite{
 	{"restart", "a start after a clean stop and after kill -9", []int{million}, restartSuite},
 	{"time", "snapshots, closings, archives, movement and window steps, on both stores", []int{million}, timeSuite},
 	{"stream", "how soon 5,000 viewers see a change, under 20,000 writes a second", []int{million}, streamSuite},
+	{"profiles", "pages with profiles and their memory, on both stores", []int{million}, profilesSuite},
 	{"cluster", "a node on Redis and SQL, beside the textbook service", []int{million}, clusterSuite},
 	{"cold", "ranks below the hot tier of a cluster, and their cost to writes", []int{million, 10 * million}, coldSuite},
 }

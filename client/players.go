@@ -7,20 +7,41 @@ import (
 	"slices"
 )
 
-type player struct{ Profile json.RawMessage }
-
 // SetProfile replaces a player's profile with a JSON object of up to 16 KiB. An empty one removes it.
 func (c *Client) SetProfile(ctx context.Context, member string, profile json.RawMessage) error {
-	if !json.Valid(profile) {
-		return invalid("profile is not valid JSON")
-	}
-	body := slices.Concat([]byte(`{"profile":`), profile, []byte("}"))
-	return c.do(ctx, request{method: http.MethodPut, path: v1("players", member), body: body}, discard)
+	return c.setProfile(ctx, v1("players", member), profile)
 }
 
 // Profile returns a player's profile, or [ErrNotFound].
 func (c *Client) Profile(ctx context.Context, member string) (json.RawMessage, error) {
-	reply, err := call[player](ctx, c, request{method: http.MethodGet, path: v1("players", member)})
+	return c.profile(ctx, v1("players", member))
+}
+
+// SetGroupProfile is [Client.SetProfile] for a group. Boards whose subject is group show it.
+func (c *Client) SetGroupProfile(ctx context.Context, group string, profile json.RawMessage) error {
+	return c.setProfile(ctx, v1("groups", group), profile)
+}
+
+// GroupProfile returns a group's profile, or [ErrNotFound].
+func (c *Client) GroupProfile(ctx context.Context, group string) (json.RawMessage, error) {
+	return c.profile(ctx, v1("groups", group))
+}
+
+// DeleteGroupProfile removes a group's profile. Its members and entries stay.
+func (c *Client) DeleteGroupProfile(ctx context.Context, group string) error {
+	return c.do(ctx, request{method: http.MethodDelete, path: v1("groups", group)}, discard)
+}
+
+func (c *Client) setProfile(ctx context.Context, path []string, profile json.RawMessage) error {
+	if !json.Valid(profile) {
+		return invalid("profile is not valid JSON")
+	}
+	body := slices.Concat([]byte(`{"profile":`), profile, []byte("}"))
+	return c.do(ctx, request{method: http.MethodPut, path: path, body: body}, discard)
+}
+
+func (c *Client) profile(ctx context.Context, path []string) (json.RawMessage, error) {
+	reply, err := call[struct{ Profile json.RawMessage }](ctx, c, request{method: http.MethodGet, path: path})
 	return reply.Profile, err
 }
 

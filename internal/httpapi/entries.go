@@ -139,7 +139,8 @@ type pageKey struct {
 
 func (p *renderedPage) render(l *standings.Listing) []byte {
 	if l.Profiles != nil {
-		return appendEntries(nil, l)
+		p.key, p.json = pageKey{}, appendEntries(p.json[:0], l)
+		return p.json
 	}
 	key := pageKey{rules: l.Rules, partition: l.Partition, hideMeta: l.HideMeta, compared: l.Compared}
 	if n := len(l.Entries); n > 0 {

@@ -5,30 +5,36 @@ import "github.com/laurel/laurel/internal/standings"
 var playerKeys = []string{"profile"}
 
 func putPlayer(r *request) error {
-	b, err := r.readBody()
-	if err != nil {
-		return err
+	profile, err := r.readProfile()
+	if err == nil {
+		profile, err = r.service.PutProfile(r.ctx, r.caller, string(r.ids[0]), profile)
 	}
-	var profile []byte
-	b.object("the body", playerKeys, func(key string) { profile = b.document(key, 1) })
-	if err := b.finish(); err != nil {
-		return err
-	}
-	return r.sendPlayer(r.service.PutProfile(r.ctx, r.caller, string(r.ids[0]), profile))
+	return r.sendProfile(`{"member":`, profile, err)
 }
 
 func getPlayer(r *request) error {
-	return r.sendPlayer(r.service.Profile(r.ctx, r.caller, string(r.ids[0])))
+	profile, err := r.service.Profile(r.ctx, r.caller, string(r.ids[0]))
+	return r.sendProfile(`{"member":`, profile, err)
 }
 
-func (r *request) sendPlayer(profile []byte, err error) error {
+func (r *request) readProfile() (profile []byte, err error) {
+	b, err := r.readBody()
+	if err != nil {
+		return nil, err
+	}
+	b.object("the body", playerKeys, func(key string) { profile = b.document(key, 1) })
+	return profile, b.finish()
+}
+
+// sendProfile replies with the path's id after opening, and then its profile.
+func (r *request) sendProfile(opening string, profile []byte, err error) error {
 	if err != nil {
 		return err
 	}
 	if profile == nil {
 		profile = []byte("{}")
 	}
-	out := append(appendString(r.out[:0], `{"member":`, r.ids[0]), `,"profile":`...)
+	out := append(appendString(r.out[:0], opening, r.ids[0]), `,"profile":`...)
 	return r.send(append(append(out, profile...), '}'))
 }
 

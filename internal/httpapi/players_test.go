@@ -42,3 +42,19 @@ func TestProfiles(t *testing.T) {
 	a.call("PUT /v1/players/a%2Fn", `{"profile":{}}`).is(`{"member":"a/n","profile":{}}`)
 	a.call("GET /v1/players/a%2Fn").refused(http.StatusNotFound, problem.NotFound, "no profile")
 }
+
+func TestTheSubjectChoosesTheProfiles(t *testing.T) {
+	a := start(t, `{}`)
+	a.call("GET /v1/groups/7").refused(http.StatusNotFound, problem.NotFound, "no profile")
+	a.call("PUT /v1/groups/7", `{"profile": {"name": "Owls"}}`).is(`{"group":"7","profile":{"name":"Owls"}}`)
+	a.call("GET /v1/groups/7").is(`{"group":"7","profile":{"name":"Owls"}}`)
+	a.call("PUT /v1/players/7", `{"profile":{"name":"Ann"}}`)
+	for subject, profile := range map[string]string{"player": `,"profile":{"name":"Ann"}`, "group": `,"profile":{"name":"Owls"}`, "other": ""} {
+		a.call("PUT /v1/boards/"+subject, `{"subject":"`+subject+`"}`)
+		a.call("POST /v1/boards/"+subject+"/scores", `{"member":7,"score":1}`)
+		a.call("GET /v1/boards/" + subject + "/entries?include=profile").
+			is(`{"total":1,"entries":[{"rank":1,"member":"7","score":1` + profile + `}],"next":null,"prev":null}`)
+	}
+	a.call("DELETE /v1/groups/7").has(http.StatusNoContent)
+	a.call("GET /v1/groups/7").refused(http.StatusNotFound, problem.NotFound, "no profile")
+}

@@ -40,6 +40,7 @@ var routes = slices.Concat(
 	activityRoutes,
 	watchRoutes,
 	monitoringRoutes,
+	groupProfileRoutes,
 )
 
 var coreRoutes = []route{

@@ -1,5 +1,5 @@
-// Package profile keeps one JSON object for each player, which HTTP shows
-// beside entries and the Redis port presents as a hash.
+// Package profile keeps one JSON object for each player and group, which HTTP
+// shows beside entries. The Redis port presents a player's as a hash.
 package profile
 
 import (
@@ -50,12 +50,22 @@ func decode(player string, record []byte, now int64) Profile {
 	if record == nil {
 		return p
 	}
-	if p.indexed = int64(binary.BigEndian.Uint64(record)); p.indexed != 0 && now/1e6 > p.indexed {
-		return p
+	p.indexed = int64(binary.BigEndian.Uint64(record))
+	if p.Object = objectOf(record, now); p.Object != nil {
+		p.ExpiresAt, p.Named, p.KeyPrefix = p.indexed, record[8] != 0, string(record[recordHeaderLen:len(record)-len(p.Object)])
 	}
-	object := recordHeaderLen + int(record[9])
-	p.ExpiresAt, p.Named, p.KeyPrefix, p.Object = p.indexed, record[8] != 0, string(record[recordHeaderLen:object]), record[object:]
 	return p
+}
+
+// objectOf returns nil if the record is absent or has expired.
+func objectOf(record []byte, now int64) []byte {
+	if record == nil {
+		return nil
+	}
+	if expiry := int64(binary.BigEndian.Uint64(record)); expiry != 0 && now/1e6 > expiry {
+		return nil
+	}
+	return record[recordHeaderLen+int(record[9]):]
 }
 
 // Save stores a profile that Lookup returned in tx, or removes it if it has no Object.

@@ -9,7 +9,6 @@ import (
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/profile"
-	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/standings"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -52,11 +51,36 @@ func (s *Service) JoinProfiles(ctx context.Context, c Caller, l *standings.Listi
 		return problem.New(problem.Unauthenticated, "profiles are shown only with a key, even on a public board")
 	}
 	return s.store.View(ctx, func(r store.Reader) error {
-		l.Profiles = make([][]byte, len(l.Entries))
-		now := s.now()
-		for i, e := range l.Entries {
-			l.Profiles[i] = bytes.Clone(profile.Lookup(r, string(row.AppendID(nil, e.Row.Member())), now).Object)
+		profile.Join(r, l, s.now())
+		return nil
+	})
+}
+
+// PutGroupProfile is PutProfile for a group.
+func (s *Service) PutGroupProfile(ctx context.Context, c Caller, group string, text []byte) ([]byte, error) {
+	if err := cmp.Or(c.Require(access.Writer), board.CheckID("group", group)); err != nil {
+		return nil, err
+	}
+	object, err := profile.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return object, s.store.Update(ctx, func(tx store.Tx) error {
+		profile.SaveOfGroup(tx, group, object)
+		return nil
+	})
+}
+
+// GroupProfile returns a group's profile.
+func (s *Service) GroupProfile(ctx context.Context, c Caller, group string) (object []byte, err error) {
+	if err := cmp.Or(c.Require(access.Reader), board.CheckID("group", group)); err != nil {
+		return nil, err
+	}
+	err = s.store.View(ctx, func(r store.Reader) error {
+		if object = bytes.Clone(profile.OfGroup(r, group)); object == nil {
+			return problem.New(problem.NotFound, "group %q has no profile", group)
 		}
 		return nil
 	})
+	return object, err
 }

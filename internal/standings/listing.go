@@ -4,6 +4,7 @@ package standings
 
 import (
 	"math"
+	"slices"
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/row"
@@ -53,6 +54,9 @@ type Listing struct {
 	// probe is for reads that find the edges of tiers, and bases has the count ahead of each tier.
 	probe store.Page
 	bases []int
+	// profileSpace and profileBytes are the memory behind Profiles.
+	profileSpace [][]byte
+	profileBytes []byte
 	// consecutive is set when Entries are the rows of page, in their order.
 	consecutive bool
 	member      [row.MaxMemberLen]byte
@@ -63,6 +67,25 @@ func (l *Listing) Reset(rules *board.Rules, partition string) {
 	l.Rules, l.Partition, l.Period, l.Compared, l.HideMeta = rules, partition, "", false, false
 	l.Entries, l.Profiles, l.Total, l.TopPercent = l.Entries[:0], nil, 0, 0
 	l.Next, l.Prev, l.page.Rows, l.consecutive = l.Next[:0], l.Prev[:0], l.page.Rows[:0], false
+}
+
+// ResetProfiles readies l for one AddProfile for each entry.
+func (l *Listing) ResetProfiles() {
+	const mostKept = 256 << 10
+	if cap(l.profileBytes) > mostKept {
+		l.profileBytes, l.profileSpace = nil, nil
+	}
+	l.profileSpace = slices.Grow(l.profileSpace, len(l.Entries))
+	l.Profiles, l.profileBytes = l.profileSpace, l.profileBytes[:0]
+}
+
+// AddProfile gives the next entry a copy of profile, which may be nil.
+func (l *Listing) AddProfile(profile []byte) {
+	if profile != nil {
+		l.profileBytes = append(l.profileBytes, profile...)
+		profile = slices.Clip(l.profileBytes[len(l.profileBytes)-len(profile):])
+	}
+	l.Profiles = append(l.Profiles, profile)
 }
 
 // Rows returns the bytes behind Entries. Equal bytes and equal first and last ranks mean equal rows and ranks,

@@ -71,6 +71,9 @@ const (
 
 	Reviews       Space = 0x6C // incarnation, serial → a held or flagged score
 	MemberReviews Space = 0x6D // incarnation, member → the serials of theirs
+
+	GroupProfiles Space = 0x70 // group → profile
+	Purges        Space = 0x71 // nothing → when the next purge may start
 )
 
 // Resident reports whether stores keep the space in memory.

@@ -38,7 +38,7 @@ func (s *Store) startChores() {
 	s.chores.checkpoint, s.chores.filter = newBell(), newBell()
 	s.chores.filter.ring()
 	s.measureDisk()
-	for _, chore := range []func(context.Context){s.watchDisk, s.takeCheckpoints, s.tidyTables, s.renewFilters} {
+	for _, chore := range []func(context.Context){s.watchDisk, s.takeCheckpoints, s.tidyTables, s.renewFilters, s.sizeBlockCache} {
 		s.chores.running.Go(func() { chore(ctx) })
 	}
 }

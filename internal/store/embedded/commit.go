@@ -57,6 +57,7 @@ func (s *Store) decide(group []*staging.Request) (*staging.Commit, []*staging.Re
 				break
 			}
 		}
+		s.blocks.commitReads.Add(base.reads)
 		if err := base.finish(); err != nil {
 			return nil, group, err
 		}
@@ -129,6 +130,7 @@ func (s *Store) publish(c *staging.Commit) {
 	for _, p := range c.Pairs {
 		switch {
 		case !p.Key.Space().Resident():
+			s.hot.update(p)
 		case p.Value == nil:
 			delete(s.resident, string(p.Key))
 		default:

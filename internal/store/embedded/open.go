@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io/fs"
 	"log/slog"
 	"sync"
@@ -54,7 +55,9 @@ func (s *Store) open() (err error) {
 	if err := s.dir.syncManifests(); err != nil {
 		return err
 	}
-	if s.db, err = openDatabase(s.dir, s.opts, func(o *pebble.Options) { o.ErrorIfNotExists = true }); err != nil {
+	s.blocks.Cache, s.hot.seed = pebble.NewCache(s.opts.CacheBytes), maphash.MakeSeed()
+	defer s.blocks.Unref() // the database has its own reference
+	if s.db, err = openDatabase(s.dir, s.opts, func(o *pebble.Options) { o.ErrorIfNotExists, o.Cache = true, s.blocks.Cache }); err != nil {
 		return err
 	}
 	// Opening has made all that was loaded durable, even what a crash left unsynced.

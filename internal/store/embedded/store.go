@@ -20,7 +20,7 @@ import (
 // Options tune a store. A zero field has its default.
 type Options struct {
 	Logger *slog.Logger
-	// CacheBytes bounds the cache of keyed state, which fills as it is used.
+	// CacheBytes bounds the cache of keyed state, which fills while commits keep reading from it.
 	// The filter of stored keys may take half as much again. Default: 256 MiB.
 	CacheBytes int64
 	// ReserveBytes is the free disk space below which writes are refused. Default: 128 MiB.
@@ -38,11 +38,12 @@ type Options struct {
 // writer first; either one is enough to read it. The list of open snapshots
 // and the tables' clock need mu alone.
 type Store struct {
-	opts  Options
-	dir   *directory
-	db    *database
-	head  *head
-	queue *staging.Queue
+	opts   Options
+	dir    *directory
+	db     *database
+	blocks blockCache
+	head   *head
+	queue  *staging.Queue
 
 	checkpointing sync.Mutex // held by a checkpoint or a check, and taken before the others
 
@@ -56,6 +57,7 @@ type Store struct {
 	resident map[string][]byte
 	keyed    *pebble.Snapshot // Pebble itself shows a write before its sync
 	filter   *keyFilter
+	hot      hotPairs
 	stamp    int64
 	closed   bool
 

@@ -90,9 +90,11 @@ func (b *base) Table(ref store.TableRef) store.Sorted {
 // keyedReader reads the published keyed state, which must hold still until
 // finish. A read that fails answers "absent", and finish reports it.
 type keyedReader struct {
-	store  *Store
-	points *pebble.Iterator
-	err    error
+	store *Store
+	// Opening an iterator costs more than a seek, so each is kept until finish.
+	points, ranges *pebble.Iterator
+	reads          int64
+	err            error
 }
 
 func (r *keyedReader) Get(key store.Key) []byte {
@@ -102,38 +104,57 @@ func (r *keyedReader) Get(key store.Key) []byte {
 	if r.store.filter.lacks(key) {
 		return nil
 	}
-	if r.points == nil && r.err == nil {
-		// Pebble's Get would skip the filters of the largest level.
-		r.points, r.err = r.store.keyed.NewIter(&pebble.IterOptions{UseL6Filters: true})
+	if value, known := r.store.hot.get(key); known {
+		return value
+	}
+	// Pebble's Get would skip the filters of the largest level.
+	if !r.use(&r.points) {
+		return nil
+	}
+	found := store.Pair{Key: key}
+	if r.points.SeekPrefixGE(key) {
+		found.Value, r.err = r.points.ValueAndErr()
+	} else {
+		r.err = r.points.Error()
 	}
 	if r.err != nil {
 		return nil
 	}
-	if !r.points.SeekPrefixGE(key) {
-		r.err = r.points.Error()
-		return nil
-	}
-	var value []byte
-	value, r.err = r.points.ValueAndErr()
-	return bytes.Clone(value)
+	found = clonePair(found)
+	r.store.hot.offer(found)
+	return found.Value
 }
 
-func (r *keyedReader) Scan(from, to store.Key, limit int) []store.Pair {
-	if r.err != nil || limit <= 0 || bytes.Compare(from, to) >= 0 {
+func (r *keyedReader) Scan(from, to store.Key, limit int) (found []store.Pair) {
+	if limit <= 0 || bytes.Compare(from, to) >= 0 || !r.use(&r.ranges) {
 		return nil
 	}
-	var found []store.Pair
-	r.err = eachPair(r.store.keyed, from, to, func(p store.Pair) bool {
-		found = append(found, clonePair(p))
-		return len(found) < limit
-	})
+	r.ranges.SetBounds(from, to)
+	for ok := r.ranges.SeekGE(from); ok; ok = len(found) < limit && r.ranges.Next() {
+		var value []byte
+		if value, r.err = r.ranges.ValueAndErr(); r.err != nil {
+			return nil
+		}
+		found = append(found, clonePair(store.Pair{Key: r.ranges.Key(), Value: value}))
+	}
+	r.err = r.ranges.Error()
 	return found
+}
+
+// use readies one of the iterators for a read, and reports whether it can be made.
+func (r *keyedReader) use(it **pebble.Iterator) bool {
+	if r.reads++; *it == nil && r.err == nil {
+		*it, r.err = r.store.keyed.NewIter(&pebble.IterOptions{UseL6Filters: true})
+	}
+	return r.err == nil
 }
 
 func (r *keyedReader) finish() error {
 	err := r.err
-	if r.points != nil {
-		err = errors.Join(err, r.points.Close())
+	for _, it := range [...]*pebble.Iterator{r.points, r.ranges} {
+		if it != nil {
+			err = errors.Join(err, it.Close())
+		}
 	}
 	*r = keyedReader{}
 	if err != nil {
@@ -148,5 +169,8 @@ func unreadable(cause error) error {
 
 func clonePair(p store.Pair) store.Pair {
 	both := append(append(make([]byte, 0, len(p.Key)+len(p.Value)), p.Key...), p.Value...)
+	if p.Value == nil {
+		return store.Pair{Key: both}
+	}
 	return store.Pair{Key: both[:len(p.Key):len(p.Key)], Value: both[len(p.Key):]}
 }

@@ -22,12 +22,13 @@ type Batch struct {
 	recent *table
 	spare  []*table
 
-	pairs   []store.Pair
-	byKey   map[string]int
-	written [256]bool // by Space
-	undo    []undoStep
-	outbox  outbox
-	commit  Commit
+	pairs     []store.Pair
+	byKey     map[string]int
+	written   [256]bool // by Space
+	orderings map[store.Space]*ordering
+	undo      []undoStep
+	outbox    outbox
+	commit    Commit
 }
 
 // undoStep takes back one write of the running transaction. Row writes are too
@@ -52,6 +53,7 @@ func (b *Batch) Reset(base Base, stamp int64) {
 	b.tables, b.byID = truncated(b.tables), emptied(b.byID)
 	b.pairs, b.byKey = truncated(b.pairs), emptied(b.byKey)
 	clear(b.written[:])
+	b.orderings = emptied(b.orderings)
 	b.commit = Commit{Tables: truncated(b.commit.Tables), Stamp: stamp}
 	b.arena.reset()
 	b.outbox.reset()

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/tidwall/btree"
+
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -15,23 +17,24 @@ func (b *Batch) Get(key store.Key) []byte {
 	return b.base.Get(key)
 }
 
-// Scan implements store.Reader. In a space that the batch has written to, it
-// takes time in proportion to all of the batch's keyed writes.
+// Scan implements store.Reader.
 func (b *Batch) Scan(from, to store.Key, limit int) []store.Pair {
 	if !b.written[from.Space()] {
 		return b.base.Scan(from, to, min(limit, store.MaxSpan))
 	}
 	var found []store.Pair
 	deleted := 0
-	for _, p := range b.pairs {
+	b.inOrder(from.Space()).Ascend(mapKey(from), func(key string, i int) bool {
 		switch {
-		case bytes.Compare(p.Key, from) < 0 || bytes.Compare(p.Key, to) >= 0:
-		case p.Value == nil:
+		case key >= mapKey(to) || len(found) >= limit:
+			return false
+		case b.pairs[i].Value == nil:
 			deleted++
 		default:
-			found = append(found, p)
+			found = append(found, b.pairs[i])
 		}
-	}
+		return true
+	})
 	for _, p := range b.base.Scan(from, to, min(limit, store.MaxSpan)+deleted) {
 		if _, replaced := b.byKey[string(p.Key)]; !replaced {
 			found = append(found, p)
@@ -39,6 +42,27 @@ func (b *Batch) Scan(from, to store.Key, limit int) []store.Pair {
 	}
 	slices.SortFunc(found, func(a, b store.Pair) int { return bytes.Compare(a.Key, b.Key) })
 	return found[:min(limit, len(found))]
+}
+
+// ordering holds the places in Batch.pairs of one space's keys, among the first so many pairs.
+// Only scans bring it up to date, so a space that is never scanned costs nothing.
+type ordering struct {
+	places btree.Map[string, int]
+	covers int
+}
+
+func (b *Batch) inOrder(space store.Space) *btree.Map[string, int] {
+	o := b.orderings[space]
+	if o == nil {
+		o = new(ordering)
+		b.orderings[space] = o
+	}
+	for ; o.covers < len(b.pairs); o.covers++ {
+		if key := b.pairs[o.covers].Key; key.Space() == space {
+			o.places.Set(mapKey(key), o.covers)
+		}
+	}
+	return &o.places
 }
 
 // Put implements store.Tx.
@@ -68,6 +92,12 @@ func (b *Batch) setPair(key store.Key, value []byte) {
 func (b *Batch) removeLastPair() {
 	last := len(b.pairs) - 1
 	delete(b.byKey, string(b.pairs[last].Key))
+	for _, o := range b.orderings {
+		if o.covers > last {
+			o.places.Delete(mapKey(b.pairs[last].Key))
+			o.covers = last
+		}
+	}
 	b.pairs = b.pairs[:last]
 }
 
