@@ -36,6 +36,7 @@ func commands(r *remote) []*cobra.Command {
 		timezoneCommand(r),
 		webhooksCommand(r),
 		jobsCommand(r),
+		topicsCommand(r),
 		importCommand(r),
 		exportCommand(r),
 		checkCommand(r),

@@ -54,6 +54,7 @@ func serveCommand() *cobra.Command {
 	flags.DurationVar(&s.config.RequestTTL, "request-id-ttl", service.DefaultRequestTTL, "how long a request id is remembered")
 	flags.IntVar(&s.config.MaxViewers, "max-viewers", limit.Viewers, "how many streams may be open at once")
 	s.logging.addFlags(flags)
+	kafkaFlags(flags, &s.config.Kafka)
 	flags.StringVar(&s.boardsFile, "boards", "", "apply the boards of this `FILE` at the start")
 	flags.BoolVar(&s.demo, "demo", false, "add sample boards with simulated play, in a temporary directory unless --data is given")
 	return cmd

@@ -20,7 +20,10 @@ var (
 var (
 	Events    = counters("events_total", "Game events, by outcome.", "outcome")
 	Anomalies = counters("anomalies_total", "Submissions that a guard found suspect, by what it did.", "action")
-	KafkaLag  = gauge("kafka_lag_records", "Records of this node's Kafka partitions that are not yet applied.")
+
+	KafkaLag       = gauge("kafka_lag_records", "Records of the Kafka topic, in all partitions, that are not yet applied.")
+	KafkaWatermark = gauge("kafka_watermark_timestamp_seconds", "A time such that every record that the Kafka topic held then has been applied.")
+	DeadLetters    = counters("kafka_dead_letters_total", "Dead letters that this node has sent, by the code of their first reason.", "code")
 )
 
 func counters(name, help string, labels ...string) *prometheus.CounterVec {

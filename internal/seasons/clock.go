@@ -14,6 +14,7 @@ import (
 
 	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/intake"
 	"github.com/laurel/laurel/internal/schedule"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -43,6 +44,7 @@ func Reschedule(tx store.Tx, b *catalog.Board, now int64) {
 }
 
 // sealDue seals the first overdue periods, and comes again at the next deadline.
+// A board with a feed also waits for the events that Kafka held by then.
 func sealDue(ctx context.Context, task catalog.Task, owner *catalog.Owner) error {
 	now := task.Now()
 	return task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
@@ -66,6 +68,11 @@ func sealDue(ctx context.Context, task catalog.Task, owner *catalog.Owner) error
 			}
 			if ban.Overdue(tx, b.Deadline(p)) {
 				task.Again(tx, now+int64(time.Second), owner)
+				break
+			}
+			if due := b.Deadline(p); len(b.Feeds) > 0 && intake.Behind(tx, due) != nil {
+				// The longer Kafka has stalled, the less often it is worth a look.
+				task.Again(tx, now+min(max((now-due)/20, int64(time.Second/2)), int64(30*time.Second)), owner)
 				break
 			}
 			in := b.In(p)

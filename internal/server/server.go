@@ -14,6 +14,7 @@ import (
 	"github.com/laurel/laurel/client"
 	"github.com/laurel/laurel/internal/backup"
 	"github.com/laurel/laurel/internal/httpapi"
+	"github.com/laurel/laurel/internal/kafka"
 	"github.com/laurel/laurel/internal/resp"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/store"
@@ -47,6 +48,9 @@ type Config struct {
 	RedisURL, MySQLDSN string
 	// KeyPrefix starts the cluster's keys in Redis.
 	KeyPrefix string
+
+	// Kafka, if it is enabled, makes the server a consumer of events.
+	Kafka kafka.Config
 
 	// Prepare, if set, is the only caller until it returns: the server is not
 	// ready and its Redis port is closed. An error from it stops the start.
@@ -91,6 +95,12 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	}
 	config.DataDir = cmp.Or(config.DataDir, DefaultDataDir)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
+	var consumer *kafka.Consumer
+	if config.Kafka.Enabled() {
+		if consumer, err = kafka.New(config.Kafka, kafka.Options{Now: config.Now, Logger: config.Logger}); err != nil {
+			return nil, err
+		}
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(config.HTTPAddr, DefaultHTTPAddr))
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve HTTP, so choose another address: %w", err)
@@ -109,6 +119,9 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	})
 
 	svc, err := s.openService(ctx)
+	if err == nil && consumer != nil {
+		err = consumer.Attach(ctx, svc)
+	}
 	if err == nil && config.Prepare != nil {
 		err = s.prepare(ctx, svc)
 	}
@@ -120,6 +133,9 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	}
 	s.http.Attach(svc)
 	s.background.Go(func() { svc.Housekeep(running) })
+	if consumer != nil {
+		s.background.Go(func() { consumer.Run(running) })
+	}
 	return s, nil
 }
 

@@ -94,6 +94,7 @@ func (s *Service) Housekeep(ctx context.Context) {
 	chores.Go(func() { s.repeat(ctx, metrics.SampleEvery, "could not sample the traffic", s.sampleTraffic) })
 	chores.Go(func() { s.repeat(ctx, time.Second, "could not expire members of segments", s.ExpireSegments) })
 	chores.Go(func() { s.repeat(ctx, 5*time.Second, "could not record activity", s.FoldActivity) })
+	chores.Go(func() { s.repeat(ctx, 5*time.Minute, "could not look at the Kafka topics", s.warnOfStalledTopic) })
 	chores.Go(func() { s.jobs.Serve(ctx) })
 	chores.Wait()
 }

@@ -51,6 +51,10 @@ const (
 
 	RecentValues Space = 0x50 // incarnation, member → what the feed keeps of their last events
 
+	Topics         Space = 0x54 // Kafka topic → its watermark
+	TopicPositions Space = 0x55 // topic, partition, the topic's id → how far it has been applied
+	DeadLetters    Space = 0x56 // topic, partition, the topic's id, position, index → a letter that waits to be sent
+
 	Outbox          Space = 0x58 // stamp → notes
 	PlayerNumbers   Space = 0x59 // player → their bit in the bitmaps of activity
 	ActiveDays      Space = 0x5A // day → the active players that are not yet in ActiveBlocks
