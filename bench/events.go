@@ -16,39 +16,23 @@ var fedBoards = []struct{ id, definition string }{
 	{"weekly", `{"operator":"add","period":{"every":"week"},"feed":[{"event":"match_end","fields":{"score":"data.kills + 1"}}]}`},
 }
 
+const recentDamage = `{"operator":"set","feed":[{"event":"match_end","fields":{"score":"round(mean(recent(data.damage, 20)))"}}]}`
+
 // eventsSuite lets -only choose among "embedded" and "cluster".
 func eventsSuite(b *bench, sizes []int) error {
-	const target = 100_000
 	return each(b.populations(sizes, uniform), func(p *population) (err error) {
 		printHeading(fmt.Sprintf("Events in batches of %d, each changing three boards: %v; %d connections", batchRows, p, batchConns),
 			"", "Embedded", "Cluster on "+b.sql.Name, "Target, embedded")
 		var embedded, cluster []figure
-		measure := func(s *service) (figures []figure, err error) {
-			if err := s.feedBoards(p); err != nil {
-				return nil, err
-			}
-			for _, withID := range []bool{true, false} {
-				name := map[bool]string{true: "Events /s, each with an id", false: "Events /s, without ids"}[withID]
-				outcomes, err := b.measure(workload{name: name, load: eventBatches(0, func(dst []byte, _ int) []byte {
-					return appendEvent(dst, p.pick(), withID)
-				})}, s)
-				if err != nil {
-					return nil, err
-				}
-				rate := outcomes[0].rate() * batchRows
-				figures = append(figures, figure{name, whole(rate), whole(target), rate >= target}, figure{name: "Batch p99", value: millis(outcomes[0].p99())})
-			}
-			return figures, nil
-		}
 		if b.only.MatchString("embedded") {
 			err = b.withEmbedded("{}", func(s *service) (err error) {
-				embedded, err = measure(s)
+				embedded, err = b.timeEvents(s, p)
 				return err
 			})
 		}
 		if b.only.MatchString("cluster") && err == nil {
 			err = b.withNode("{}", func(n node) (err error) {
-				cluster, err = measure(n.service)
+				cluster, err = b.timeEvents(n.service, p)
 				return err
 			})
 		}
@@ -59,6 +43,37 @@ func eventsSuite(b *bench, sizes []int) error {
 	})
 }
 
+func (b *bench) timeEvents(s *service, p *population) (figures []figure, err error) {
+	const target = 100_000
+	measure := func(name, goal string, withID bool) error {
+		outcomes, err := b.measure(workload{name: name, load: eventBatches(0, func(dst []byte, _ int) []byte {
+			return appendEvent(dst, p.pick(), withID)
+		})}, s)
+		if err == nil {
+			rate := outcomes[0].rate() * batchRows
+			figures = append(figures, figure{name, whole(rate), goal, rate >= target}, figure{name: "Batch p99", value: millis(outcomes[0].p99())})
+		}
+		return err
+	}
+	if err := s.feedBoards(p); err != nil {
+		return nil, err
+	}
+	if err := measure("Events /s, each with an id", whole(target), true); err != nil {
+		return nil, err
+	}
+	if err := measure("Events /s, without ids", whole(target), false); err != nil {
+		return nil, err
+	}
+	if err := s.call(http.MethodPut, "/v1/boards/damage", recentDamage, nil); err != nil {
+		return nil, err
+	}
+	if err := s.feedEach(p); err != nil {
+		return nil, err
+	}
+	err = measure("Events /s, with ids, and one board on recent values", "", true)
+	return figures, err
+}
+
 // feedBoards defines the boards, and gives each member an entry on all of them.
 func (s *service) feedBoards(p *population) error {
 	for _, b := range fedBoards {
@@ -66,6 +81,10 @@ func (s *service) feedBoards(p *population) error {
 			return err
 		}
 	}
+	return s.feedEach(p)
+}
+
+func (s *service) feedEach(p *population) error {
 	first := eventBatches(p.members, func(dst []byte, member int) []byte { return appendEvent(dst, member, false) })
 	if _, err := first.run(context.Background(), s.Addr); err != nil {
 		return err

@@ -27,9 +27,14 @@ var dataDir = cmp.Or(os.Getenv("LAUREL_TEST_DATA"), "../../../shared/data")
 // readPublished returns the rows of a data set's published tables, or skips the test.
 func readPublished(t *testing.T, dir string) [][]string {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join(dir, "published.csv"))
+	return readRows(t, filepath.Join(dir, "published.csv"))
+}
+
+func readRows(t *testing.T, path string) [][]string {
+	t.Helper()
+	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		t.Skipf("%s is absent: LAUREL_TEST_DATA names the directory of real results", dir)
+		t.Skipf("%s is absent: LAUREL_TEST_DATA names the directory of real results", path)
 	}
 	rows, parseErr := csv.NewReader(bytes.NewReader(text)).ReadAll()
 	if err != nil || parseErr != nil || len(rows) == 0 {

@@ -2,7 +2,7 @@ package events
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 
 	"github.com/laurel/laurel/internal/activity"
 	"github.com/laurel/laurel/internal/ban"
@@ -41,11 +41,14 @@ type Feeder struct {
 	Writer scores.Writer
 	// MayWrite says which boards the sender feeds. The others are passed over.
 	MayWrite func(boardID string) bool
+	// MaxEffects, if set, bounds a batch's events times the boards that each reaches.
+	MaxEffects int
 
 	byType  map[string][]*scores.Writer
 	env     formula.Env
 	effects []Effect
 	scope   store.Key
+	members [][]byte
 	numbers []byte
 	fields  [limit.Fields]board.NamedNumber
 }
@@ -62,11 +65,14 @@ func (f *Feeder) Apply(batch []Event) ([]Result, error) {
 		}
 		effects += len(boards)
 	}
-	if effects > limit.EventEffects {
-		return nil, problem.New(problem.TooLarge, "these events reach boards %d times, and the limit is %d: send them in parts", effects, limit.EventEffects)
+	if f.MaxEffects > 0 && effects > f.MaxEffects {
+		return nil, problem.New(problem.TooLarge, "these events reach boards %d times, and the limit is %d: send them in parts", effects, f.MaxEffects)
 	}
 	f.effects = make([]Effect, 0, effects)
 	for i := range batch {
+		if i%warmStride == 0 {
+			f.warm(batch[i:min(i+warmStride, len(batch))])
+		}
 		results[i] = f.apply(&batch[i])
 		for _, effect := range results[i].Boards {
 			if effect.Err != nil && passing(effect.Err) {
@@ -75,6 +81,30 @@ func (f *Feeder) Apply(batch []Event) ([]Result, error) {
 		}
 	}
 	return results, nil
+}
+
+const warmStride = 64
+
+// warm readies the entries that the next events will change, so that their
+// cache misses overlap. It passes over those that only a formula can name.
+func (f *Feeder) warm(next []Event) {
+	for i := range next {
+		ofType := func(e Event) bool { return e.Type == next[i].Type }
+		if slices.ContainsFunc(next[:i], ofType) {
+			continue
+		}
+		f.members = f.members[:0]
+		for j := range next[i:] {
+			if e := &next[i+j]; e.Type == next[i].Type {
+				f.members = append(f.members, bytesOf(e.Member))
+			}
+		}
+		for _, w := range f.byType[next[i].Type] {
+			if b := &w.Board; len(f.members) > 1 && !b.Partitioned() && b.Ties != board.IDDescending && b.Feeds[0].Member == nil {
+				w.Tx.Table(b.Table("")).Warm(f.members, false)
+			}
+		}
+	}
 }
 
 // passing reports whether err is no verdict on the event, which a board must not miss because of it.
@@ -160,73 +190,4 @@ func (f *Feeder) spread(e *Event) (effects []Effect, taken bool) {
 		}
 	}
 	return f.effects[first:len(f.effects):len(f.effects)], taken
-}
-
-// submit gives effect no outcome if the feed's condition leaves the event out.
-func (f *Feeder) submit(w *scores.Writer, feed *board.Feed, e *Event, effect *Effect) (err error) {
-	if feed.When != nil {
-		if wanted, err := feed.When.Holds(&f.env); err != nil || !wanted {
-			return blame("when", err)
-		}
-	}
-	if effect.Member = e.Member; feed.Member != nil {
-		effect.Member, err = feed.Member.ID(&f.env)
-		if err = cmp.Or(err, board.CheckID("the result", effect.Member)); err != nil {
-			return blame("member", err)
-		}
-	}
-	var recent store.Key
-	if feed.Scope != "" {
-		recent = recentKey(&w.Board, effect.Member)
-		if f.env.Recent, err = formula.Remember(f.env.Recent[:0], w.Tx.Get(recent), w.Board.Series, feed.Scope, &f.env); err != nil {
-			return invalid("%v", err)
-		}
-	}
-	s := board.Submission{Member: bytesOf(effect.Member), At: e.At, Dated: e.Dated}
-	if err := f.compute(w.Board.Rules, feed, &s); err != nil {
-		return err
-	}
-	result, err := w.Submit(&s)
-	if err != nil {
-		return err
-	}
-	if effect.Outcome, effect.Partition = result.Outcome, result.Partition; recent != nil {
-		w.Tx.Put(recent, f.env.Recent)
-	}
-	return nil
-}
-
-// compute fills in a submission's partition and fields.
-func (f *Feeder) compute(rules *board.Rules, feed *board.Feed, s *board.Submission) (err error) {
-	if feed.Partition != nil {
-		s.Partition, err = feed.Partition.ID(&f.env)
-		if err = cmp.Or(err, board.CheckID("the result", s.Partition)); err != nil {
-			return blame("partition", err)
-		}
-	}
-	s.Fields, f.numbers = f.fields[:0], f.numbers[:0]
-	for i, value := range feed.Values {
-		if value == nil {
-			continue
-		}
-		field, start := &rules.Fields[i], len(f.numbers)
-		if field.Type == board.Float {
-			f.numbers, err = value.AppendFloat(f.numbers, &f.env)
-		} else {
-			f.numbers, err = value.AppendFixed(f.numbers, &f.env, field.Decimals)
-		}
-		if err != nil {
-			return blame(fmt.Sprintf("field %q", field.Name), err)
-		}
-		s.Fields = append(s.Fields, board.NamedNumber{Name: bytesOf(field.Name), Number: f.numbers[start:]})
-	}
-	return nil
-}
-
-// blame names the formula that failed, if one did.
-func blame(formula string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return invalid("the formula for %s: %v", formula, err)
 }

@@ -3,6 +3,7 @@ package formula
 import (
 	"cmp"
 	"regexp"
+	"regexp/syntax"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -109,10 +110,18 @@ func (c *compiler) matches(n *ast.BinaryNode) term {
 	if err != nil {
 		return c.refuse(n.Right, "%v", err)
 	}
+	size := patternSize(source)
 	return term{func(e *Env) Value {
 		s := subject.run(e).text
-		return boolean(e.read(len(s)*len(source)) && pattern.MatchString(s))
+		return boolean(e.read(len(s)*size) && pattern.MatchString(s))
 	}, Bool}
+}
+
+// patternSize is the most work that a valid pattern does for a byte of text.
+func patternSize(source string) int {
+	parsed, _ := syntax.Parse(source, syntax.Perl)
+	program, _ := syntax.Compile(parsed.Simplify())
+	return len(program.Inst)
 }
 
 // literal returns the text of a node that must be written out in quotes.
@@ -159,6 +168,7 @@ func (e *Env) compare(a, b Value) int {
 	case a.kind == Number:
 		return e.compareNumbers(a, b)
 	case a.kind == Text:
+		e.read(min(len(a.text), len(b.text)))
 		return strings.Compare(a.text, b.text)
 	}
 	return cmp.Compare(a.n, b.n)

@@ -96,7 +96,7 @@ func (e *Env) equal(a, b Value) bool {
 	case a.kind == Number:
 		return e.compareNumbers(a, b) == 0
 	case a.kind == Text:
-		return a.text == b.text
+		return e.compare(a, b) == 0
 	case a.kind&(List|Object) != 0:
 		e.fail("%s cannot be compared: compare its parts", a.kind)
 	}

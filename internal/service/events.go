@@ -6,6 +6,7 @@ import (
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/events"
+	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/store"
@@ -16,7 +17,7 @@ func (s *Service) SubmitEvents(ctx context.Context, c Caller, batch []events.Eve
 	if err := checkRows("events", len(batch)); err != nil {
 		return nil, err
 	}
-	err = s.feed(ctx, c, catalog.Timely, func(_ store.Tx, apply ApplyEvents) (err error) {
+	err = s.feed(ctx, c, catalog.Timely, limit.EventEffects, func(_ store.Tx, apply ApplyEvents) (err error) {
 		results, err = apply(batch)
 		return err
 	})
@@ -30,13 +31,13 @@ type ApplyEvents func(batch []events.Event) ([]events.Result, error)
 // and keep its own position. Like any transaction it may run several times.
 // Its events still count in a period that is past its deadline, until that is sealed.
 func (s *Service) ConsumeEvents(ctx context.Context, c Caller, consume func(store.Tx, ApplyEvents) error) error {
-	return s.feed(ctx, c, catalog.Late, consume)
+	return s.feed(ctx, c, catalog.Late, 0, consume)
 }
 
-func (s *Service) feed(ctx context.Context, c Caller, reach catalog.Reach, consume func(store.Tx, ApplyEvents) error) error {
+func (s *Service) feed(ctx context.Context, c Caller, reach catalog.Reach, maxEffects int, consume func(store.Tx, ApplyEvents) error) error {
 	var done [][]events.Result
 	err := s.administer(ctx, c, access.Writer, func(tx store.Tx) error {
-		feeder := events.Feeder{Writer: *s.writer(tx), MayWrite: c.MaySee}
+		feeder := events.Feeder{Writer: *s.writer(tx), MayWrite: c.MaySee, MaxEffects: maxEffects}
 		feeder.Writer.Reach, done = reach, done[:0]
 		return consume(tx, func(batch []events.Event) ([]events.Result, error) {
 			results, err := feeder.Apply(batch)
