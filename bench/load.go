@@ -29,6 +29,8 @@ type load struct {
 	requests int
 	// perSecond, if set, holds the load to that rate.
 	perSecond int
+	// sinceDue, if set, takes each request's latency, counted from when that rate called for it and not from when it was sent.
+	sinceDue []time.Duration
 }
 
 // result is what a load measured. Results of several rounds add up.
@@ -84,14 +86,16 @@ func (l load) drive(ctx context.Context, conn net.Conn, sent *atomic.Int64, star
 		request, body []byte
 		renewAt       time.Duration
 	)
-	replies := bufio.NewReaderSize(conn, 64<<10)
-	for len(latencies) == 0 || ctx.Err() == nil {
+	replies := bufio.NewReaderSize(conn, max((64<<10)/(1+l.conns/100), 1<<10))
+	for first := true; first || ctx.Err() == nil; first = false {
 		n := int(sent.Add(1) - 1)
 		if l.requests > 0 && n >= l.requests {
 			break
 		}
+		var due time.Duration
 		if l.perSecond > 0 {
-			time.Sleep(time.Duration(n)*time.Second/time.Duration(l.perSecond) - time.Since(start))
+			due = time.Duration(n) * time.Second / time.Duration(l.perSecond)
+			time.Sleep(due - time.Since(start))
 		}
 		request = l.request(request[:0], n)
 
@@ -112,7 +116,11 @@ func (l load) drive(ctx context.Context, conn net.Conn, sent *atomic.Int64, star
 			line, _, _ := bytes.Cut(request, []byte(" HTTP/"))
 			return nil, fmt.Errorf("%s: %w", line, err)
 		}
-		latencies = append(latencies, time.Since(start)-began)
+		if l.sinceDue != nil {
+			l.sinceDue[n] = time.Since(start) - due
+		} else {
+			latencies = append(latencies, time.Since(start)-began)
+		}
 	}
 	return latencies, nil
 }

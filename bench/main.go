@@ -45,6 +45,8 @@ var suites = []suite{
 	{"profiles", "pages with profiles and their memory, on both stores", []int{million}, profilesSuite},
 	{"cluster", "a node on Redis and SQL, beside the textbook service", []int{million}, clusterSuite},
 	{"cold", "ranks below the hot tier of a cluster, and their cost to writes", []int{million, 10 * million}, coldSuite},
+	{"launch", "twelve boards under a launch day's traffic for -soak, then kill -9 and a check of every rank", []int{million}, launchSuite},
+	{"launch-cluster", "the rate at which a cluster holds the launch day's latency", []int{million}, launchClusterSuite},
 }
 
 // bench holds the settings of a run.
@@ -55,7 +57,7 @@ type bench struct {
 	only            *regexp.Regexp
 	partitions, ids int
 	conns, rounds   int
-	duration        time.Duration
+	duration, soak  time.Duration
 	sql             testserver.Flavour
 	// laurel is the binary under test, and dir holds what the run builds and writes.
 	laurel, dir string
@@ -103,11 +105,12 @@ func (b *bench) defineFlags() {
 	flag.IntVar(&b.conns, "conns", 32, "HTTP connections, each with one request in flight")
 	flag.IntVar(&b.rounds, "rounds", 3, "rounds of each workload; servers take turns")
 	flag.DurationVar(&b.duration, "duration", 2*time.Second, "length of a round")
+	flag.DurationVar(&b.soak, "soak", 10*time.Minute, "length of the launch day")
 	flag.StringVar(&b.laurel, "laurel", "", "measure this `binary` in place of building one")
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, "Usage: go run ./bench [flags] [suite]...\n\nSuites (default: all):\n")
 		for _, s := range suites {
-			fmt.Fprintf(os.Stderr, "  %-11s %s\n", s.name, s.about)
+			fmt.Fprintf(os.Stderr, "  %-15s %s\n", s.name, s.about)
 		}
 		fmt.Fprint(os.Stderr, "\nFlags:\n")
 		flag.PrintDefaults()

@@ -97,16 +97,18 @@ func batches(rows, size int, appendFields func(dst []byte, i int) []byte) load {
 			}
 			return appendPost(dst, "/scores/batch", func(dst []byte) []byte { return appendRows(dst, from, to) })
 		},
-		// A batch is 200 even when its rows do not count.
-		verify: func(body []byte) error {
-			for _, word := range []string{`"error"`, `"duplicate"`} {
-				if at := bytes.Index(body, []byte(word)); at >= 0 {
-					return fmt.Errorf("a row did not apply: %.300s", body[at:])
-				}
-			}
-			return nil
-		},
+		verify: everyRowApplied,
 	}
+}
+
+// everyRowApplied is needed because a batch is 200 even when its rows do not count.
+func everyRowApplied(body []byte) error {
+	for _, word := range []string{`"error"`, `"duplicate"`} {
+		if at := bytes.Index(body, []byte(word)); at >= 0 {
+			return fmt.Errorf("a row did not apply: %.300s", body[at:])
+		}
+	}
+	return nil
 }
 
 func (p *population) appendFirst(dst []byte, member int) []byte {

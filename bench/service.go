@@ -80,6 +80,21 @@ func (b *bench) withEmbedded(definition string, measure func(*service) error) er
 
 // call makes one request, and decodes its reply unless that is nil.
 func (s *service) call(method, path, body string, reply any) error {
+	return s.exchange(method, path, body, func(answer io.Reader) error {
+		text, err := io.ReadAll(answer)
+		if err != nil || reply == nil {
+			return err
+		}
+		return json.Unmarshal(text, reply)
+	})
+}
+
+// stream has read take the reply to a GET as it arrives.
+func (s *service) stream(path string, read func(io.Reader) error) error {
+	return s.exchange(http.MethodGet, path, "", read)
+}
+
+func (s *service) exchange(method, path, body string, read func(io.Reader) error) error {
 	request, err := http.NewRequest(method, "http://"+s.Addr+path, strings.NewReader(body))
 	if err != nil {
 		return err
@@ -91,14 +106,11 @@ func (s *service) call(method, path, body string, reply any) error {
 		return err
 	}
 	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
 	if response.StatusCode/100 != 2 {
+		text, _ := io.ReadAll(response.Body)
 		return fmt.Errorf("%s %s: %s: %s", method, path, response.Status, text)
 	}
-	if err != nil || reply == nil {
-		return err
-	}
-	return json.Unmarshal(text, reply)
+	return read(response.Body)
 }
 
 // standing is what all servers must agree on in a reply. Members are left out
