@@ -35,13 +35,10 @@ var routes = slices.Concat(
 	banRoutes,
 	eventRoutes,
 	distributionRoutes,
-<<<<<<< HEAD
 	friendRoutes,
 	segmentRoutes,
 	activityRoutes,
-=======
 	topicRoutes,
->>>>>>> 12d76d1 (Consume events from Kafka)
 	watchRoutes,
 	monitoringRoutes,
 	groupProfileRoutes,
