@@ -38,6 +38,7 @@ var suites = []suite{
 	{"partitions", "resident memory of many partitions of 20", nil, partitionsSuite},
 	{"ids", "batched submits with request ids, with many ids stored", []int{million}, idsSuite},
 	{"events", "events from HTTP batches into three boards each, on both stores", []int{million}, eventsSuite},
+	{"guards", "submits to a board with every guard, beside one with none", []int{million}, guardsSuite},
 	{"import", "laurel import of a CSV file", []int{million}, importSuite},
 	{"restart", "a start after a clean stop and after kill -9", []int{million}, restartSuite},
 	{"time", "snapshots, closings, archives, movement and window steps, on both stores", []int{million}, timeSuite},

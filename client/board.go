@@ -17,6 +17,7 @@ type Board struct {
 	id        string
 	partition string
 	include   string
+	secret    string
 
 	period, snapshot, compare string
 }
@@ -111,7 +112,8 @@ type Definition struct {
 	// Rewards are issued at each closing. A member gets the first that matches.
 	Rewards []RewardRule `json:"rewards,omitempty"`
 	// History is how many of each member's submissions are kept.
-	History int `json:"history,omitempty"`
+	History int    `json:"history,omitempty"`
+	Guard   *Guard `json:"guard,omitempty"`
 
 	// Feed fills the board from events. It needs Operator to be stated.
 	Feed []Feed `json:"feed,omitempty"`

@@ -78,6 +78,7 @@ type ImportResult struct {
 	Unchanged int          `json:"unchanged"`
 	Duplicate int          `json:"duplicate"`
 	Dropped   int          `json:"dropped"`
+	Held      int          `json:"held"`
 	Refused   []RefusedRow `json:"refused"`
 }
 

@@ -28,6 +28,9 @@ func appendSubmission(dst []byte, s *Submission, retryID string, index int) ([]b
 	if s.Operator != "" {
 		dst = appendString(append(dst, `,"operator":`...), string(s.Operator))
 	}
+	if s.Signature != "" {
+		dst = appendString(append(dst, `,"signature":`...), s.Signature)
+	}
 	if len(s.Meta) > 0 {
 		if !json.Valid(s.Meta) {
 			return nil, invalid("the meta of member %q is not JSON: encode it with json.Marshal", s.Member)

@@ -36,7 +36,7 @@ func (b Board) Compare(with string) Board {
 // Period describes one of a board's periods.
 type Period struct {
 	ID string `json:"id"`
-	// State is upcoming, open, ended (but still taking scores dated within it), closing or closed.
+	// State is upcoming, open, ended (but still taking scores dated within it), review, closing or closed.
 	State string `json:"state"`
 	// Start is included and End is not. Either is zero if the period has none.
 	Start time.Time `json:"start,omitzero"`

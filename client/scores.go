@@ -25,6 +25,8 @@ type Submission struct {
 	Meta json.RawMessage
 	// Operator overrides the board's.
 	Operator Operator
+	// Signature is what [Sign] sets, for a board that takes only signed scores.
+	Signature string
 }
 
 // Outcome says what a submission did.
@@ -125,9 +127,13 @@ func (c *Client) retryID() string {
 	return rand.Text()
 }
 
+// place gives s the partition and the signature that b adds.
 func (b Board) place(s *Submission) {
 	if s.Partition == "" {
 		s.Partition = b.partition
+	}
+	if b.secret != "" && s.Signature == "" {
+		*s = Sign(b.secret, b.id, *s)
 	}
 }
 

@@ -65,7 +65,7 @@ func describeImport(s importer.Summary, board string) string {
 	if s.AlreadyDone {
 		return fmt.Sprintf("Already imported into %s (%s), so nothing was sent. --again applies the rows anew.", board, count(s.Earlier, "row", "rows"))
 	}
-	text := fmt.Sprintf("Imported %s into %s", count(s.Applied+s.Unchanged+s.Duplicate+s.Dropped, "row", "rows"), board)
+	text := fmt.Sprintf("Imported %s into %s", count(s.Applied+s.Unchanged+s.Duplicate+s.Dropped+s.Held, "row", "rows"), board)
 	if s.Earlier > 0 {
 		text += fmt.Sprintf(", after %d in an earlier run", s.Earlier)
 	}
@@ -73,7 +73,7 @@ func describeImport(s importer.Summary, board string) string {
 	for _, outcome := range []struct {
 		rows int
 		name string
-	}{{s.Unchanged, "unchanged"}, {s.Duplicate, "duplicate"}, {s.Dropped, "dropped"}} {
+	}{{s.Unchanged, "unchanged"}, {s.Duplicate, "duplicate"}, {s.Dropped, "dropped"}, {s.Held, "held for review"}} {
 		if outcome.rows > 0 {
 			outcomes = append(outcomes, fmt.Sprintf("%d %s", outcome.rows, outcome.name))
 		}

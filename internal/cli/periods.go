@@ -52,7 +52,6 @@ func closeCommand(r *remote) *cobra.Command {
 	partition, asJSON := partitionFlag(cmd), jsonFlag(cmd)
 	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
 		board, period := c.Board(args[0]), optional(args, 1)
-		const done = "Closed %s %s, with %s."
 		switch {
 		case cmd.Flags().Changed("partition") && *partition == "":
 			return errors.New("--partition is empty: name one, or leave the flag out to close the whole period")
@@ -60,13 +59,20 @@ func closeCommand(r *remote) *cobra.Command {
 			return errors.New("PERIOD is empty: name one, such as current")
 		case *partition != "":
 			closed, err := board.Period(period).ClosePartition(cmd.Context(), *partition)
-			return printResult(cmd, *asJSON, closed, err, fmt.Sprintf(done, "partition", closed.ID, count(closed.Total, "entry", "entries")))
+			return printResult(cmd, *asJSON, closed, err, closingNote("partition "+closed.ID, closed.Closed, closed.Total))
 		case period == "":
 			return errors.New("say what to close: a period's id, current or previous, or --partition")
 		}
 		closed, err := board.ClosePeriod(cmd.Context(), period)
-		return printResult(cmd, *asJSON, closed, err, fmt.Sprintf(done, "period", closed.ID, count(closed.Total, "entry", "entries")))
+		return printResult(cmd, *asJSON, closed, err, closingNote("period "+closed.ID, closed.State == "closed", closed.Total))
 	})
+}
+
+func closingNote(what string, closed bool, total int) string {
+	if !closed {
+		return fmt.Sprintf("Stopped %s, which is in review: it closes once its held scores are settled with laurel review.", what)
+	}
+	return fmt.Sprintf("Closed %s, with %s.", what, count(total, "entry", "entries"))
 }
 
 func optional(args []string, index int) string {

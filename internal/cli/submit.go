@@ -30,6 +30,7 @@ func submitCommand(r *remote) *cobra.Command {
 	at := flags.Time("at", time.Time{}, []string{time.RFC3339Nano}, "when the score was made, as a `TIME` like 2027-01-02T15:04:05Z")
 	meta := flags.String("meta", "", "`JSON` to keep with the entry")
 	operator := flags.String("operator", "", "set, best or add, in place of the board's operator")
+	secret := flags.String("board-secret", "", "sign with this `SECRET`, best given as LAUREL_BOARD_SECRET")
 	partition, asJSON := partitionFlag(cmd), jsonFlag(cmd)
 	return r.command(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
 		if *meta != "" && !json.Valid([]byte(*meta)) {
@@ -38,26 +39,31 @@ func submitCommand(r *remote) *cobra.Command {
 		if *id == "" && flags.Changed("id") { // such as an unset shell variable
 			return errEmptyID
 		}
-		board := c.Board(args[0]).Partition(*partition)
+		board := c.Board(args[0]).Partition(*partition).Signed(*secret)
 		s := client.Submission{Member: args[1], ID: *id, At: *at, Meta: json.RawMessage(*meta), Operator: client.Operator(*operator)}
 		if err := setScore(cmd.Context(), &s, board, args[2:]); err != nil {
 			return err
 		}
 		result, err := board.Submit(cmd.Context(), s)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			return printJSON(cmd.OutOrStdout(), result)
-		case result.Rank == 0:
-			return printEntries(cmd.OutOrStdout(), nil, fmt.Sprintf("%s: %s is not ranked", result.Outcome, s.Member))
 		}
-		summary := fmt.Sprintf("%s: rank %d of %d", result.Outcome, result.Rank, result.Total) + inPeriod(result.Period)
-		if result.PreviousRank != 0 && result.PreviousRank != result.Rank {
-			summary += fmt.Sprintf(", from %d", result.PreviousRank)
-		}
-		return printEntries(cmd.OutOrStdout(), []client.Entry{result.Entry}, summary)
+		return printReceipt(cmd, *asJSON, result)
 	})
+}
+
+func printReceipt(cmd *cobra.Command, asJSON bool, result client.Result) error {
+	switch {
+	case asJSON:
+		return printJSON(cmd.OutOrStdout(), result)
+	case result.Rank == 0:
+		return printEntries(cmd.OutOrStdout(), nil, fmt.Sprintf("%s: %s is not ranked", result.Outcome, result.Member))
+	}
+	summary := fmt.Sprintf("%s: rank %d of %d", result.Outcome, result.Rank, result.Total) + inPeriod(result.Period)
+	if result.PreviousRank != 0 && result.PreviousRank != result.Rank {
+		summary += fmt.Sprintf(", from %d", result.PreviousRank)
+	}
+	return printEntries(cmd.OutOrStdout(), []client.Entry{result.Entry}, summary)
 }
 
 func setScore(ctx context.Context, s *client.Submission, board client.Board, numbers []string) error {

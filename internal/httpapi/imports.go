@@ -42,7 +42,7 @@ func postImport(r *request) error {
 	}
 	return r.sendValue(object{
 		"rows": report.Rows, "done": report.Done, "refused": refused,
-		"applied": report.Applied, "unchanged": report.Unchanged, "duplicate": report.Duplicate, "dropped": report.Dropped,
+		"applied": report.Applied, "unchanged": report.Unchanged, "duplicate": report.Duplicate, "dropped": report.Dropped, "held": report.Held,
 	}, err)
 }
 

@@ -57,7 +57,11 @@ func closePeriod(r *request) error {
 func closePartition(r *request) error {
 	at := r.partitionAddress()
 	status, err := r.service.Close(r.ctx, r.caller, at)
-	return r.sendValue(with(describePartition(service.Partition{ID: at.Partition, Total: status.Total, Closed: true}), "period", status.ID), err)
+	partition := describePartition(service.Partition{ID: at.Partition, Total: status.Total, Closed: true})
+	if status.State == seasons.Review {
+		partition["state"], partition["closed"] = status.State, false
+	}
+	return r.sendValue(with(partition, "period", status.ID), err)
 }
 
 func describeSnapshot(s service.Snapshot) object {

@@ -161,13 +161,13 @@ func (r *request) sendStored(value any, created bool, err error) error {
 }
 
 // sendPage replies with the page of a list that the query asks for.
-func sendPage[T any](r *request, name string, describe func(T) object, read func(cursor string, limit int) (page []T, next string, err error)) error {
+func sendPage[T, Item any](r *request, name string, describe func(T) Item, read func(cursor string, limit int) (page []T, next string, err error)) error {
 	limit, err := r.query.integer("limit", defaultLimit)
 	if err != nil {
 		return err
 	}
 	page, next, err := read(string(r.query.bytes("cursor")), limit)
-	items := make([]object, len(page))
+	items := make([]Item, len(page))
 	for i, item := range page {
 		items[i] = describe(item)
 	}

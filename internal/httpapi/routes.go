@@ -34,6 +34,7 @@ var routes = slices.Concat(
 	groupRoutes,
 	banRoutes,
 	eventRoutes,
+	reviewRoutes,
 	distributionRoutes,
 	friendRoutes,
 	segmentRoutes,

@@ -12,12 +12,15 @@ func postScore(r *request) error {
 	if err := r.service.Submit(r.ctx, r.caller, r.board(), submission, receipt); err != nil {
 		return err
 	}
+	return r.sendReceipt(submission.Member)
+}
 
-	out := r.out[:0]
+func (r *request) sendReceipt(member []byte) error {
+	out, receipt := r.out[:0], &r.receipt
 	if len(receipt.Entries) > 0 {
 		out = openEntry(out, &receipt.Listing, receipt.Entries[0])
 	} else {
-		out = appendPartition(appendString(out, `{"member":`, submission.Member), &receipt.Listing)
+		out = appendPartition(appendString(out, `{"member":`, member), &receipt.Listing)
 	}
 	if receipt.PreviousRank > 0 {
 		out = appendInt(out, `,"previous_rank":`, receipt.PreviousRank)

@@ -8,7 +8,7 @@ import (
 	"github.com/laurel/laurel/internal/strictjson"
 )
 
-var submissionKeys = []string{"member", "score", "fields", "id", "ephemeral_id", "at", "partition", "meta", "operator"}
+var submissionKeys = []string{"member", "score", "fields", "id", "ephemeral_id", "at", "partition", "meta", "operator", "signature"}
 
 // submission adds the next value to b.submissions.
 func (b *body) submission() *board.Submission {
@@ -29,14 +29,22 @@ func (b *body) submission() *board.Submission {
 		case "partition":
 			s.Partition = b.partition.of(b.id(key))
 		case "meta":
-			if s.Meta = b.raw(); s.Meta != nil {
-				b.passes(strictjson.CheckMeta(s.Meta))
-			}
+			s.Meta = b.meta()
 		case "operator":
 			s.Operator = board.Operator(b.text(key))
+		case "signature":
+			s.Signature = b.text(key)
 		}
 	})
 	return s
+}
+
+func (b *body) meta() []byte {
+	text := b.raw()
+	if text != nil {
+		b.passes(strictjson.CheckMeta(text))
+	}
+	return text
 }
 
 func (b *body) namedNumbers() []board.NamedNumber {

@@ -59,6 +59,7 @@ type Summary struct {
 	Unchanged int `json:"unchanged"`
 	Duplicate int `json:"duplicate"`
 	Dropped   int `json:"dropped"`
+	Held      int `json:"held"`
 	Skipped   int `json:"skipped"`
 }
 

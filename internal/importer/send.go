@@ -147,5 +147,6 @@ func (im *Importer) sendChunk(ctx context.Context, id string, c *chunk) error {
 	im.summary.Unchanged += result.Unchanged
 	im.summary.Duplicate += result.Duplicate
 	im.summary.Dropped += result.Dropped
+	im.summary.Held += result.Held
 	return nil
 }

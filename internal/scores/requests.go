@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/guard"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -56,7 +57,11 @@ func (w *Writer) NewRequest(scope store.Key, id []byte, brief bool, content uint
 }
 
 func (w *Writer) newRequest(s *board.Submission, u *board.Update) Request {
-	return w.NewRequest(w.Board.Key(store.Requests).Part(s.Member), s.RequestID, s.Ephemeral, Fingerprint(s, u))
+	r := w.NewRequest(w.Board.Key(store.Requests).Part(s.Member), s.RequestID, s.Ephemeral, Fingerprint(s, u))
+	if u.Verified {
+		r.ttl = max(r.ttl, guard.ReplayWindow)
+	}
+	return r
 }
 
 // Fingerprint hashes what a submission says, however its numbers and time were spelled.
@@ -104,7 +109,7 @@ func (r *Request) arrival(bucket uint32, record []byte) int64 {
 // ExpireRequests gives up the request ids that are too old to matter at now.
 func ExpireRequests(tx store.Tx, now int64, ttl time.Duration) {
 	const margin = 10 * time.Minute // for nodes whose clocks are behind
-	for class, ttl := range map[lifetime]time.Duration{lasting: ttl, ephemeral: ephemeralTTL} {
+	for class, ttl := range map[lifetime]time.Duration{lasting: max(ttl, guard.ReplayWindow), ephemeral: ephemeralTTL} {
 		from, to := class.key(0), class.key(class.bucketAt(now-int64(ttl+margin)))
 		if len(tx.Scan(from, to, 1)) > 0 {
 			tx.Discard(from, to)

@@ -8,6 +8,7 @@ import (
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/guard"
 	"github.com/laurel/laurel/internal/history"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
@@ -52,6 +53,7 @@ type Writer struct {
 
 	memberSpace [row.MaxMemberLen]byte
 	rowSpace    []byte
+	usage       guard.Usage
 
 	// follower writes the derived boards, and fault is why one of them could not follow exactly.
 	follower *Writer
@@ -75,6 +77,9 @@ func (w *Writer) Submit(s *board.Submission) (Result, error) {
 	}
 	member := w.Board.Member(w.memberSpace[:0], s.Member)
 	partition, err := w.locate(member, s.Partition)
+	if err == nil && w.Board.Signed() {
+		err = guard.Verify(w.Tx, w.Board.ID, s, &update, w.Now)
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -134,7 +139,7 @@ func (w *Writer) Apply(partition string, member []byte, update *board.Update) (R
 		return Result{}, err
 	}
 	arrival := w.Tx.Stamp(w.Now)
-	result, err := w.apply(partition, member, update, arrival)
+	result, err := w.applyGuarded(partition, member, update, arrival)
 	if err == nil {
 		w.noteActivity(member, update.Time(w.Now))
 	}
@@ -222,6 +227,7 @@ func (w *Writer) Warm(next []board.Submission) int {
 	}
 	if len(members) > 1 && w.Board.CheckPartition(next[0].Partition) == nil {
 		w.Tx.Table(w.Board.Table(next[0].Partition)).Warm(members, false)
+		w.warmGuards(members)
 	}
 	return len(members)
 }

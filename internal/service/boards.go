@@ -7,6 +7,7 @@ import (
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/guard"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/scores"
@@ -62,6 +63,7 @@ func (s *Service) DeleteBoard(ctx context.Context, c Caller, id string) error {
 					return err
 				}
 				drop(w)
+				guard.ForgetSecret(w.Tx, id)
 				s.audit(w.Tx, c, "board.delete", id, "")
 			}
 			return nil

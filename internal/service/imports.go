@@ -36,8 +36,8 @@ type Chunk struct {
 // ChunkReport says what a chunk did.
 type ChunkReport struct {
 	Progress
-	Applied, Unchanged, Duplicate, Dropped int
-	Refused                                []Refusal
+	Applied, Unchanged, Duplicate, Dropped, Held int
+	Refused                                      []Refusal
 }
 
 // Refusal is a refused row, by its index in the chunk.
@@ -93,6 +93,8 @@ func (r *ChunkReport) count(index int, v Verdict) {
 		r.Duplicate++
 	case scores.Dropped:
 		r.Dropped++
+	case scores.Held:
+		r.Held++
 	default:
 		r.Refused = append(r.Refused, Refusal{Index: index, Err: v.Err})
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/ban"
+	"github.com/laurel/laurel/internal/guard"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
@@ -26,6 +27,8 @@ func jobHandlers(archives *archive.Cache) map[string]jobs.Handler {
 		scores.StepJob:        scores.Stepper(archives),
 		scores.FillJob:        scores.Filler(archives, seasons.Reschedule),
 		ban.LiftJob:           scores.Lifter(archives),
+		guard.SweepJob:        guard.Sweeper,
+		guard.CountJob:        guard.Counter,
 		webhook.LeaderJob:     webhook.LeaderWatcher,
 		webhook.DeliverJob:    webhook.Deliverer,
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/moment"
+	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/standings"
@@ -28,6 +29,7 @@ type Receipt struct {
 	archives     *archive.Cache
 	table        store.TableRef
 	old, written []byte
+	rejection    error
 }
 
 // Submit applies one submission and fills out with the member's standing.
@@ -35,13 +37,21 @@ func (s *Service) Submit(ctx context.Context, c Caller, boardID string, sub *boa
 	if err := c.RequireOn(access.Writer, boardID); err != nil {
 		return err
 	}
+	return s.receive(ctx, boardID, out, func(w *scores.Writer) (scores.Result, error) { return w.Submit(sub) })
+}
+
+// receive changes one entry, and fills out with its standing.
+func (s *Service) receive(ctx context.Context, boardID string, out *Receipt, change func(*scores.Writer) (scores.Result, error)) error {
 	write := func(tx store.Tx) error {
 		if err := s.bind(&out.writer, tx, boardID); err != nil {
 			return err
 		}
-		result, err := out.writer.Submit(sub)
+		result, err := change(&out.writer)
 		out.Outcome, out.table = result.Outcome, out.writer.Board.Table(result.Partition)
 		out.old, out.written = append(out.old[:0], result.Old...), append(out.written[:0], result.New...)
+		if out.rejection = nil; err != nil && problem.CodeOf(err) == problem.Anomaly {
+			out.rejection, err = err, nil // its announcement is to be committed
+		}
 		return err
 	}
 	out.archives = s.archives
@@ -51,6 +61,9 @@ func (s *Service) Submit(ctx context.Context, c Caller, boardID string, sub *boa
 }
 
 func (out *Receipt) rank(r store.Reader) error {
+	if out.rejection != nil {
+		return out.rejection
+	}
 	b, table := &out.writer.Board, r.Table(out.table)
 	finder := moment.Finder{Reader: r, Cache: out.archives}
 	if len(out.written) > 0 && table.Len() == 0 {

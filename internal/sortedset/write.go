@@ -121,6 +121,9 @@ func (s *Set) Add(ids [][]byte, numbers []Number, when Conditions) (added, chang
 				return 0, 0, err
 			}
 		}
+		if err := s.vet(ids, numbers, when, &u); err != nil {
+			return 0, 0, err
+		}
 	}
 	for i, id := range ids {
 		if i%WarmStride == 0 {
@@ -172,6 +175,8 @@ func (s *Set) Increase(id []byte, by Number, when Conditions) (sum board.Value, 
 	switch {
 	case problem.CodeOf(err) == problem.Invalid && s.Exists() && s.Rules().SortedSet:
 		return 0, false, errNaN
+	case result.Outcome == scores.Held && result.New == nil:
+		return 0, true, nil
 	case err != nil || result.New == nil:
 		return 0, false, err
 	}

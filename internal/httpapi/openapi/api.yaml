@@ -138,7 +138,7 @@ components:
       type: string
       description: The stable name of a kind of refusal.
       enum: [invalid, unauthenticated, forbidden, banned, no_board, not_ranked, no_period, no_snapshot, not_found,
-        conflict, period_closed, already_claimed, too_large, unavailable, internal]
+        conflict, period_closed, already_claimed, no_attempts, anomaly, rate_limited, too_large, unavailable, internal]
     Problem:
       type: object
       additionalProperties: false

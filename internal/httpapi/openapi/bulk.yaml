@@ -95,7 +95,7 @@ components:
     ChunkReport:
       type: object
       additionalProperties: false
-      required: [rows, done, applied, unchanged, duplicate, dropped, refused]
+      required: [rows, done, applied, unchanged, duplicate, dropped, held, refused]
       properties:
         rows: {$ref: "#/components/schemas/Rows"}
         done: {type: boolean}
@@ -103,6 +103,7 @@ components:
         unchanged: {type: integer}
         duplicate: {type: integer}
         dropped: {type: integer}
+        held: {type: integer}
         refused:
           type: array
           items:

@@ -67,8 +67,8 @@ components:
   schemas:
     Outcome:
       type: string
-      enum: [applied, unchanged, duplicate, dropped]
-      description: "`duplicate` is a repeat of a request id. `dropped` is below the rows that the board keeps, or older than its window."
+      enum: [applied, unchanged, duplicate, dropped, held]
+      description: "`duplicate` is a repeat of a request id. `dropped` is below the rows that the board keeps, or older than its window. `held` waits for review."
     Submission:
       type: object
       description: Has either `score`, which is the first field, or `fields`.

@@ -98,7 +98,7 @@ components:
         id: {$ref: "#/components/schemas/ID"}
         url: {type: string, maxLength: 2048, description: An http or https address.}
         secret: {type: string, description: "`whsec_` and 24 to 64 bytes in base64. Without it, a webhook keeps its secret or is given one."}
-        events: {type: array, description: All by default., items: {type: string, enum: [period.closed, rewards.issued, leader.changed]}}
+        events: {type: array, description: All by default., items: {type: string, enum: [period.closed, rewards.issued, leader.changed, score.anomaly]}}
         boards: {type: array, description: All by default., maxItems: 1000, items: {$ref: "#/components/schemas/GivenID"}}
     Job:
       type: object

@@ -34,6 +34,6 @@ FROM (
            COALESCE(CAST(JSON_UNQUOTE(JSON_EXTRACT(definition, '$.fields[0].decimals')) AS UNSIGNED), 0) AS decimals
     FROM laurel_boards
   ) b
-  JOIN laurel_tables t ON t.board = b.incarnation
+  JOIN laurel_tables t ON t.board = b.incarnation AND t.period_id <> 'guard'
   JOIN laurel_rows r ON r.owner = t.id
 ) decoded
