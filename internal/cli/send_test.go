@@ -21,7 +21,7 @@ spent   ann     applied
 	sh.piping(line+"\n\n{\"type\":\"buy\"}\n").fails("no event was sent: line 3: member is missing", "send", "-")
 	file := tempFile(t, "events.jsonl", "\uFEFF"+line+"\r\n\r\n"+line+"\r\n"+`{"type":"sell","member":"ann"}`)
 	sh.says("Sent 3 events: 2 applied, 0 duplicate, 1 taken by no feed, 0 refused.", "send", file)
-	sh.says(`"duplicate":3`, "send", file, "--json")
+	sh.says(`"duplicate":2`, "send", file, "--json")
 	sh.says("59.99", "rank", "spent", "ann")
 	sh.says("2 applied", "send", file, "--again")
 	sh.says("60.01", "rank", "spent", "ann")

@@ -103,7 +103,9 @@ func (s *eventSender) flush() error {
 		case result.Outcome == client.Duplicate:
 			s.Duplicate++
 		case len(result.Boards) == 0:
-			s.Unfed++
+			if s.Unfed++; s.Unfed == 1 {
+				fmt.Fprintf(s.cmd.ErrOrStderr(), "line %d: no board's feed takes this %q event\n", s.lines[i], s.batch[i].Type)
+			}
 		default:
 			s.Applied++
 		}

@@ -167,7 +167,7 @@ func (f *Feeder) apply(e *Event) Result {
 	if !taken && len(effects) > 0 {
 		return Result{Outcome: Refused, Boards: effects}
 	}
-	if e.ID != "" {
+	if e.ID != "" && taken { // else it may be sent again once its board is defined
 		request.Remember(w)
 	}
 	activity.Note(w.Tx, bytesOf(e.Member), at)
