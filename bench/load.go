@@ -136,6 +136,9 @@ func readReply(r *bufio.Reader, buffer []byte) ([]byte, error) {
 		refusal = string(bytes.TrimSpace(line))
 	}
 	length := -1
+	if bytes.HasPrefix(line, []byte("HTTP/1.1 204")) {
+		length = 0
+	}
 	for len(line) > len("\r\n") {
 		if line, err = r.ReadSlice('\n'); err != nil {
 			return nil, err

@@ -79,7 +79,7 @@ func (b *Board) Beside(r store.Reader, p schedule.Period) (Board, bool) {
 	if b.Window != nil {
 		beside.tables = b.State(r).Window.Shown.Name
 	}
-	return beside, own.Start == p.Start
+	return beside, b.Timeline == nil || own.Start == p.Start
 }
 
 // ShareSchedule gives b's periods, after one was ended by hand, to the boards that are derived from it.
