@@ -124,6 +124,7 @@ func (f *Feeder) boardsOf(eventType string) ([]*scores.Writer, error) {
 			continue
 		}
 		w := f.Writer
+		w.Passive = true // the event's own member is the one who played
 		b, err := catalog.Require(w.Tx, id, w.Now)
 		if err = cmp.Or(err, b.CheckIdle()); err != nil {
 			return nil, err

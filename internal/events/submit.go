@@ -39,7 +39,8 @@ func (f *Feeder) submit(w *scores.Writer, feed *board.Feed, e *Event, effect *Ef
 	if err != nil {
 		return err
 	}
-	if effect.Outcome, effect.Partition = result.Outcome, result.Partition; recent != nil {
+	effect.Outcome, effect.Partition = result.Outcome, result.Partition
+	if recent != nil && result.Outcome != scores.Held { // a suspect event must not lift later scores
 		w.Tx.Put(recent, f.env.Recent)
 	}
 	return nil

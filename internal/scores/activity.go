@@ -8,7 +8,7 @@ import (
 
 // noteActivity counts a member as active at a time, if the write is a sign that a player played.
 func (w *Writer) noteActivity(member []byte, at int64) {
-	if w.Importing || w.Reach == catalog.Amending || w.Board.SortedSet || !w.Board.OfPlayers() {
+	if w.Passive || w.Reach == catalog.Amending || w.Board.SortedSet || !w.Board.OfPlayers() {
 		return
 	}
 	if row.IDLen(member) != len(member) {

@@ -46,8 +46,8 @@ type Writer struct {
 	RequestTTL time.Duration
 	// Reach says how far into a period's closing it may write.
 	Reach catalog.Reach
-	// Importing says that the submissions are old records, which are no sign of activity.
-	Importing bool
+	// Passive says that the submissions are no sign of their members' activity, as in an import.
+	Passive bool
 	// Archives reads what has closed of the sources of a derived board.
 	Archives *archive.Cache
 

@@ -32,6 +32,14 @@ var eventCommands = map[string]func(*world, call) (string, error){
 		})
 		return showResults(results), err
 	},
+	"played": func(w *world, c call) (answer string, err error) {
+		answer = joined(c.words, func(player string) string {
+			_, days, cause := w.ActiveDays(w.t.Context(), c.caller, []byte(player), service.Dates{From: "2027-01-01", To: "2027-01-31"})
+			err = cmp.Or(err, cause)
+			return fmt.Sprint(days)
+		})
+		return answer, err
+	},
 	"recents": func(w *world, c call) (answer string, err error) {
 		err = w.store.View(w.t.Context(), func(r store.Reader) error {
 			kept, err := events.Export(r, []byte(c.words[0]))

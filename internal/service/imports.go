@@ -67,7 +67,7 @@ func (s *Service) Import(ctx context.Context, c Caller, boardID, importID string
 			return problem.New(problem.Conflict, "import %q stands at row %d, but this chunk starts at %d", importID, before.Rows, chunk.Offset)
 		}
 
-		w.Importing = true
+		w.Passive = true
 		submitAll(w, chunk.Scores, report.count)
 		if len(report.Refused) > 0 && !chunk.SkipBad {
 			report = ChunkReport{Progress: before, Refused: report.Refused}
