@@ -14,7 +14,7 @@ import (
 )
 
 // demoGuide says what to try on a running demo, in lines that can be pasted.
-func demoGuide(url string, config server.Config) string {
+func demoGuide(url, adminKey string, config server.Config) string {
 	var out strings.Builder
 	out.WriteString("\nThe demo is running, with simulated players on three boards. Try it from another terminal")
 	if config.AdminKey != "" {
@@ -41,7 +41,11 @@ func demoGuide(url string, config server.Config) string {
 	} {
 		fmt.Fprintf(&out, "  %s %s %s\n", program, command, flags)
 	}
-	fmt.Fprintf(&out, "\nOr open %s/v1/boards/%s/entries?limit=10 in a browser. Ctrl-C stops the server.\n\n", url, demo.Arena)
+	link := url + "/console/"
+	if config.AdminKey == "" { // a key that was given may open other servers too
+		link += "#key=" + adminKey
+	}
+	fmt.Fprintf(&out, "\nOr open the console:\n\n  %s\n\nCtrl-C stops the server.\n\n", link)
 	return out.String()
 }
 

@@ -141,7 +141,7 @@ func (s *serving) attend(cmd *cobra.Command, running *server.Server) error {
 	}
 	log.Info("serving", "http", running.URL(), "resp", cmp.Or(running.RESPAddr(), "off"), where, "version", s.config.Version)
 	if s.demo {
-		fmt.Fprint(cmd.OutOrStdout(), demoGuide(running.URL(), s.config))
+		fmt.Fprint(cmd.OutOrStdout(), demoGuide(running.URL(), running.AdminKey(), s.config))
 		if err := demo.Play(ctx, self); err != nil {
 			log.Warn("the simulated play has ended", "error", err)
 		}

@@ -43,6 +43,7 @@ var routes = slices.Concat(
 	watchRoutes,
 	monitoringRoutes,
 	groupProfileRoutes,
+	consoleRoutes,
 )
 
 var coreRoutes = []route{

@@ -128,6 +128,9 @@ func (s *Server) dispatch(r *request) error {
 	uri := r.http.URI()
 	route, err := r.match(uri.PathOriginal())
 	if err != nil {
+		if r.servePage(string(uri.PathOriginal())) {
+			return nil
+		}
 		return err
 	}
 	r.service, r.meter = s.service.Load(), route.meter

@@ -32,7 +32,7 @@ func TestAliveButNotReadyWhileLoading(t *testing.T) {
 
 func TestProtocol(t *testing.T) {
 	a := start(t, `{}`)
-	for _, path := range []string{"/", "/v1/boards/", "//v1/boards", "members/a/b", "members/a/b/c/d/e/f/g"} {
+	for _, path := range []string{"/v1", "/v1/boards/", "//v1/boards", "members/a/b", "members/a/b/c/d/e/f/g"} {
 		a.call("GET "+path).refused(http.StatusNotFound, problem.NotFound, "no route")
 	}
 	a.call("POST /v1/boards/b").refused(http.StatusMethodNotAllowed, problem.Invalid, "POST").withHeader("Allow", "PUT, GET, HEAD, DELETE")

@@ -1,19 +1,17 @@
-package importer
+package importer_test
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/laurel/laurel/client"
+	"github.com/laurel/laurel/internal/importer"
 	"github.com/laurel/laurel/internal/testserver"
 )
 
-func adopt(t *testing.T, b client.Board, options Options, redis *testserver.RedisServer, key string) (summary Summary, remarks []string, err error) {
-	summary, err = must(New(t.Context(), b, options)).Adopt(t.Context(), redis.URL(), key, func(text string) { remarks = append(remarks, text) })
+func adopt(t *testing.T, b client.Board, options importer.Options, redis *testserver.RedisServer, key string) (summary importer.Summary, remarks []string, err error) {
+	summary, err = must(importer.New(t.Context(), b, options)).Adopt(t.Context(), redis.URL(), key, func(text string) { remarks = append(remarks, text) })
 	return summary, remarks, err
 }
 
@@ -33,7 +31,7 @@ func TestAdoptKeepsTheOrderOfRedis(t *testing.T) {
 		{"asc", "first", "ZRANGE"}, {"asc", "last", "ZRANGE"}, {"asc", "id_asc", "ZRANGE"},
 	} {
 		b := newBoard(t, fmt.Sprintf(`{"ties":%q,"fields":[{"name":"score","decimals":1,"order":%q}]}`, c.ties, c.order))
-		if summary, remarks, err := adopt(t, b, Options{}, redis, "z"); err != nil || summary.Applied != 3000 || remarks != nil {
+		if summary, remarks, err := adopt(t, b, importer.Options{}, redis, "z"); err != nil || summary.Applied != 3000 || remarks != nil {
 			t.Fatalf("%v: %+v, %q, %v", c, summary, remarks, err)
 		}
 		var got []any
@@ -51,8 +49,8 @@ func TestAdoptASetThatChanges(t *testing.T) {
 	b := newBoard(t, `{"operator":"add","fields":[{"name":"score","type":"float"}]}`)
 	fill(redis, "z", "m", 3000)
 	// Once the scan has begun, newcomers shift every rank and make Redis rehash the set.
-	grow := Options{Progress: func(stage Stage, rows, _ int) {
-		if stage == Scanning && rows == 0 {
+	grow := importer.Options{Progress: func(stage importer.Stage, rows, _ int) {
+		if stage == importer.Scanning && rows == 0 {
 			fill(redis, "z", "new", 9000)
 		}
 	}}
@@ -62,14 +60,14 @@ func TestAdoptASetThatChanges(t *testing.T) {
 	if old := strings.Count(standings(t, b), "m"); old != 3000 {
 		t.Fatalf("%d of the members that stayed were imported", old)
 	}
-	if summary, _, err := adopt(t, b, Options{}, redis, "z"); err != nil || summary.Applied+summary.Unchanged != 12_000 {
+	if summary, _, err := adopt(t, b, importer.Options{}, redis, "z"); err != nil || summary.Applied+summary.Unchanged != 12_000 {
 		t.Fatalf("%+v, %v", summary, err)
 	}
 	if got := must(b.Member(t.Context(), "m6")).Score; got != "6.1" {
 		t.Fatalf("after a second run m6 has %s", got)
 	}
 
-	vanish := Options{Progress: func(Stage, int, int) { must(redis.Do("DEL", "z")) }}
+	vanish := importer.Options{Progress: func(importer.Stage, int, int) { must(redis.Do("DEL", "z")) }}
 	if _, _, err := adopt(t, b, vanish, redis, "z"); err == nil {
 		t.Fatal("part of a deleted set was taken for all of it")
 	}
@@ -81,28 +79,9 @@ func TestAdoptRefusals(t *testing.T) {
 	must(redis.Do("SET", "text", "1"))
 	must(redis.Do("ZADD", "z", 1, "a", 1.5, "b", "inf", "c", 2, "\xff", 2, ""))
 	for key, want := range map[string]string{"none": "no key", "text": "sorted set", "z": "4 bad rows"} {
-		if _, _, err := adopt(t, b, Options{}, redis, key); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := adopt(t, b, importer.Options{}, redis, key); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", key, err)
 		}
 	}
 	expectStandings(t, b, "")
-}
-
-func TestSorterKeepsTheLastScoreAcrossRuns(t *testing.T) {
-	s := &sorter{descending: true, runRows: 3}
-	defer s.runs.close()
-	for i, member := range strings.Split("bbaacbdca", "") {
-		must(0, s.add(member, fmt.Sprint(i)))
-	}
-	var got []string
-	for source := must(s.merge()); ; {
-		record, err := source.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		got = append(got, fmt.Sprintf("%s%s", must(record, err).Member, record.Values[0]))
-	}
-	if want := []string{"d6", "c7", "b5", "a8"}; !slices.Equal(got, want) {
-		t.Fatalf("got %v, want %v", got, want)
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/seasons"
 	"github.com/laurel/laurel/internal/snapshots"
+	"github.com/laurel/laurel/internal/store"
 )
 
 // define gives w.Board, which need not exist, new rules.
@@ -107,17 +108,24 @@ func change(w *scores.Writer, rules *board.Rules, opts PutOptions) (err error) {
 
 // continueSchedule returns rules with the board's past schedules, and their own from the next period on.
 func continueSchedule(w *scores.Writer, rules *board.Rules) (*board.Rules, error) {
-	b := &w.Board
+	eras, err := changedEras(w.Tx, &w.Board, rules.Period.Spec, w.Now)
+	if err != nil {
+		return nil, err
+	}
+	return rules.WithEras(eras)
+}
+
+func changedEras(r store.Reader, b *catalog.Board, spec schedule.Spec, now int64) ([]schedule.Era, error) {
 	// A score dated a little ahead may have opened the next period already.
-	latest := slices.Max(append(b.OpenStarts(w.Tx), b.Present(w.Now)))
-	eras, err := b.Timeline.Change(rules.Period.Spec, latest, func(id string) bool {
-		_, used := b.Named(w.Tx, id)
+	latest := slices.Max(append(b.OpenStarts(r), b.Present(now)))
+	eras, err := b.Timeline.Change(spec, latest, func(id string) bool {
+		_, used := b.Named(r, id)
 		return used
 	})
 	if err != nil {
 		return nil, problem.New(problem.Invalid, "period: %v", err)
 	}
-	return rules.WithEras(eras)
+	return eras, nil
 }
 
 // drop deletes w.Board. Its jobs end by themselves when they fall due; those that may wait long are cancelled.
