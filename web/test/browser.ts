@@ -12,7 +12,12 @@ export function launchBrowser(): Promise<Browser> {
 
 /** Opens a page in a profile of its own. `faults` collects its errors, and whatever it asks of another host. */
 export async function newPage(browser: Browser, server: Server, options: BrowserContextOptions = {}) {
-  const page = await browser.newPage({ baseURL: server.url, locale: "en-US", viewport: { width: 1360, height: 860 }, ...options });
+  const page = await browser.newPage({
+    baseURL: server.url,
+    locale: "en-US",
+    viewport: { width: 1360, height: 860 },
+    ...options,
+  });
   page.setDefaultTimeout(60_000);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));

@@ -52,7 +52,7 @@ paths:
               schema:
                 type: object
                 additionalProperties: false
-                required: [already_done, earlier, applied, unchanged, duplicate, dropped, skipped, remarks]
+                required: [already_done, earlier, applied, unchanged, duplicate, dropped, held, skipped, remarks]
                 properties:
                   already_done: {type: boolean, description: "Nothing was applied, since these rows had been imported before."}
                   earlier: {type: integer, description: The rows that earlier attempts had applied.}
@@ -60,6 +60,7 @@ paths:
                   unchanged: {type: integer}
                   duplicate: {type: integer}
                   dropped: {type: integer}
+                  held: {type: integer}
                   skipped: {type: integer}
                   remarks: {type: array, description: "Why the first ten rows were skipped, and how the file was read.", items: {type: string}}
         default: {$ref: "#/components/responses/Problem"}

@@ -60,7 +60,8 @@ export class Board {
 
   /** Replaces the secret, with a random one by default. The old one works for `overlap` more. */
   async rotateSecret(options: { secret?: string; overlap?: string } = {}): Promise<string> {
-    return (await this.transport.json<{ secret: string }>({ ...this.call(["secret"]), method: "PUT", body: options, once: true })).secret;
+    return (await this.transport.json<{ secret: string }>({ ...this.call(["secret"]), method: "PUT", body: options, once: true }))
+      .secret;
   }
 
   definition(): Promise<DefinedBoard> {
@@ -148,7 +149,8 @@ export class Board {
   }
 
   async histogram(options: Bounds & { buckets?: number } = {}): Promise<S.Bucket[]> {
-    return (await this.transport.json<{ buckets: S.Bucket[] }>(this.read(["histogram"], { ...options, ...bounded(options) }))).buckets;
+    return (await this.transport.json<{ buckets: S.Bucket[] }>(this.read(["histogram"], { ...options, ...bounded(options) })))
+      .buckets;
   }
 
   history(member: string, options: { limit?: number } = {}): Promise<S.History> {
@@ -170,12 +172,20 @@ export class Board {
   }
 
   wipePartition(partition: string): Promise<void> {
-    return this.transport.nothing({ ...this.write(["partitions", partition], { partition: undefined }), method: "DELETE", once: true });
+    return this.transport.nothing({
+      ...this.write(["partitions", partition], { partition: undefined }),
+      method: "DELETE",
+      once: true,
+    });
   }
 
   /** Freezes, archives and pays one partition. */
   closePartition(partition: string): Promise<S.Partition> {
-    return this.transport.json({ ...this.write(["partitions", partition, "close"], { partition: undefined }), method: "POST", once: true });
+    return this.transport.json({
+      ...this.write(["partitions", partition, "close"], { partition: undefined }),
+      method: "POST",
+      once: true,
+    });
   }
 
   /** Lists the periods, newest first. */

@@ -77,7 +77,8 @@ export function stringifyJson(value: unknown, indent = ""): string {
   const colon = indent ? ": " : ":";
   function write(value: unknown, margin: string): string {
     if (typeof value === "bigint" || value instanceof ExactNumber) return value.toString();
-    if (typeof value === "number" && !Number.isFinite(value)) throw invalid(`${value} cannot be sent: JSON has only finite numbers`);
+    if (typeof value === "number" && !Number.isFinite(value))
+      throw invalid(`${value} cannot be sent: JSON has only finite numbers`);
     if (value instanceof Date && Number.isNaN(value.getTime())) throw invalid("an invalid Date cannot be sent");
     if (typeof value !== "object" || value === null || value instanceof Date) return JSON.stringify(value ?? null);
 
@@ -85,10 +86,18 @@ export function stringifyJson(value: unknown, indent = ""): string {
     const enclose = (open: string, parts: string[], close: string) =>
       parts.length === 0 ? open + close : open + inner + parts.join("," + inner) + margin + close;
     if (Array.isArray(value)) {
-      return enclose("[", Array.from(value, (item) => write(item, inner)), "]");
+      return enclose(
+        "[",
+        Array.from(value, (item) => write(item, inner)),
+        "]",
+      );
     }
     const given = Object.entries(value).filter(([, item]) => item !== undefined);
-    return enclose("{", given.map(([key, item]) => JSON.stringify(key) + colon + write(item, inner)), "}");
+    return enclose(
+      "{",
+      given.map(([key, item]) => JSON.stringify(key) + colon + write(item, inner)),
+      "}",
+    );
   }
   return write(value, indent && "\n");
 }

@@ -21,7 +21,10 @@ export class List<T> implements AsyncIterable<T> {
   ) {}
 
   async page({ limit, cursor }: PageOptions = {}): Promise<Page<T>> {
-    const reply = await this.transport.json<Record<string, unknown>>({ ...this.call, query: { ...this.call.query, limit, cursor } });
+    const reply = await this.transport.json<Record<string, unknown>>({
+      ...this.call,
+      query: { ...this.call.query, limit, cursor },
+    });
     return { items: reply[this.key] as T[], next: (reply.next ?? null) as string | null };
   }
 

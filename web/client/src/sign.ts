@@ -33,7 +33,8 @@ export async function sign(secret: string, board: string, submission: Submission
 }
 
 function unixNanos(at: Time | Date): bigint {
-  const [, seconds = "", fraction = "", zone = ""] = /^(.*:\d\d)(?:\.(\d+))?(Z|[+-]\d\d:\d\d)$/.exec(typeof at === "string" ? at : at.toJSON()) ?? [];
+  const [, seconds = "", fraction = "", zone = ""] =
+    /^(.*:\d\d)(?:\.(\d+))?(Z|[+-]\d\d:\d\d)$/.exec(typeof at === "string" ? at : at.toJSON()) ?? [];
   const millis = Date.parse(seconds + zone);
   if (Number.isNaN(millis)) throw invalid("at is not a time: give a Date, or text like 2027-01-04T05:00:00+08:00");
   return BigInt(millis) * 1_000_000n + BigInt(fraction.padEnd(9, "0").slice(0, 9));

@@ -5,9 +5,7 @@ import type { Entry, EntriesPage } from "./types/standings.js";
 
 /** What a live stream says. After `interrupted` it reconnects by itself, and starts with the whole state again. */
 export type Update =
-  | { type: "top"; page: EntriesPage }
-  | { type: "member"; entry: Entry | null }
-  | { type: "interrupted"; error: LaurelError };
+  { type: "top"; page: EntriesPage } | { type: "member"; entry: Entry | null } | { type: "interrupted"; error: LaurelError };
 
 /** The server sends a comment far more often, so a connection that is silent for this long is dead. */
 const silenceMs = 60_000;
@@ -18,7 +16,7 @@ async function* lines(transport: Transport, call: Call, patienceMs?: number): As
   const decoder = new TextDecoder();
   const close = () => reader.cancel().catch(() => undefined); // a broken stream is closed already
   try {
-    for (let rest = ""; ; ) {
+    for (let rest = ""; ;) {
       const timer = patienceMs === undefined ? undefined : setTimeout(() => void close(), patienceMs);
       const { done, value } = await reader.read().finally(() => clearTimeout(timer));
       if (done) return;

@@ -64,7 +64,8 @@ export class Transport {
 
   constructor(options: ClientOptions) {
     const url = options.url ?? "http://127.0.0.1:7380";
-    if (!/^https?:\/\/[^/?#@\s]+(\/[^?#\s]*)?$/.test(url)) throw invalid("url is not a server's: write it like http://127.0.0.1:7380");
+    if (!/^https?:\/\/[^/?#@\s]+(\/[^?#\s]*)?$/.test(url))
+      throw invalid("url is not a server's: write it like http://127.0.0.1:7380");
     if (/[^\x20-\x7e]/.test(options.key ?? "")) throw invalid("the key holds a character that no key has: copy it again");
     this.#options = options;
     this.#base = url.replace(/\/+$/, "");
@@ -133,7 +134,8 @@ export class Transport {
     );
     for (const segment of path) {
       // These would address another route.
-      if (/^\.{0,2}$/.test(segment)) throw invalid(`"${segment}" cannot be an id: use 1 to 255 bytes of text other than . and ..`);
+      if (/^\.{0,2}$/.test(segment))
+        throw invalid(`"${segment}" cannot be an id: use 1 to 255 bytes of text other than . and ..`);
     }
     return `${this.#base}/v1/${path.map(escape).join("/")}${parameters.length > 0 ? "?" : ""}${parameters.join("&")}`;
   }

@@ -56,10 +56,14 @@ function Shell() {
   const [area = "boards"] = path;
   const main = useRef<HTMLElement>(null);
   // Asked again now and then, so that a revoked key leaves no data on the screen.
-  const identity = useLoad(async (api) => {
-    caller.set(await api.whoami());
-    return true;
-  }, [], 15_000);
+  const identity = useLoad(
+    async (api) => {
+      caller.set(await api.whoami());
+      return true;
+    },
+    [],
+    15_000,
+  );
 
   const page = JSON.stringify(path.slice(0, 2));
   useLayoutEffect(() => {

@@ -26,7 +26,8 @@ export function useTop(api: () => Laurel, { board, partition, limit }: Watched):
   useEffect(() => {
     if (!shown) return;
     const abort = new AbortController();
-    const fail = (error: unknown) => setState((old) => ({ subject, value: old.subject === subject ? old.value : undefined, error }));
+    const fail = (error: unknown) =>
+      setState((old) => ({ subject, value: old.subject === subject ? old.value : undefined, error }));
     let timer: number | undefined;
     async function follow() {
       for await (const update of api().withSignal(abort.signal).board(board, { partition }).watch({ limit, profile: true })) {

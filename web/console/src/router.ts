@@ -9,7 +9,10 @@ export interface Route {
 function read(): Route {
   const [path = "", query] = location.hash.replace(/^#\/?/, "").split("?");
   try {
-    return { path: path.split("/").filter(Boolean).map(decodeURIComponent), query: Object.fromEntries(new URLSearchParams(query)) };
+    return {
+      path: path.split("/").filter(Boolean).map(decodeURIComponent),
+      query: Object.fromEntries(new URLSearchParams(query)),
+    };
   } catch {
     return { path: [path], query: {} }; // a broken escape names no page
   }

@@ -31,7 +31,13 @@ export function SignIn() {
       <Brand />
       <Card>
         <form class="stack" onSubmit={submit}>
-          <Text label={t("Key")} name="key" type="password" required hint={t("The first start writes the admin key to admin.key in the data directory.")} />
+          <Text
+            label={t("Key")}
+            name="key"
+            type="password"
+            required
+            hint={t("The first start writes the admin key to admin.key in the data directory.")}
+          />
           <Check label={t("Remember it on this device")} name="remember" />
           <Failure error={change.error} />
           <button class="primary" aria-busy={change.busy}>

@@ -19,6 +19,7 @@ interface Counts {
   unchanged: number;
   duplicate: number;
   dropped: number;
+  held: number;
 }
 
 export interface FileReport extends Counts {

@@ -39,7 +39,10 @@ export function Tiers({ board: { id }, table }: TableProps) {
         {(tiers) => (
           <div class="shares">
             {tiers.map(({ name, total }) => (
-              <a href={href(["boards", id], { ...table, tier: name })} aria-current={route.value.query.tier === name || undefined}>
+              <a
+                href={href(["boards", id], { ...table, tier: name })}
+                aria-current={route.value.query.tier === name || undefined}
+              >
                 <Tier name={name} />
                 <span class="share" style={{ "--share": total / most }} />
                 <span class="number">{count(total)}</span>

@@ -41,7 +41,13 @@ export function Rows<T>({ rows, onChange, add, blank, least = 0, children }: Row
       {rows.map((row, i) => (
         <div class="line-of-fields">
           <div class="fields narrow">{children(row, (changes) => onChange(rows.with(i, { ...row, ...changes })))}</div>
-          <button type="button" class="square" aria-label={t("Remove")} disabled={rows.length <= least} onClick={() => onChange(rows.toSpliced(i, 1))}>
+          <button
+            type="button"
+            class="square"
+            aria-label={t("Remove")}
+            disabled={rows.length <= least}
+            onClick={() => onChange(rows.toSpliced(i, 1))}
+          >
             <Icon name="close" />
           </button>
         </div>

@@ -33,7 +33,9 @@ function Export({ board }: { board: DefinedBoard }) {
     <Card title={t("Export")} about={t("Every entry as of one moment, in rank order.")}>
       <div class="stack">
         <Loaded of={chosen}>
-          {({ partitions }) => <Pickers board={board} table={{ partition, period, snapshot }} partitions={partitions} everyPartition />}
+          {({ partitions }) => (
+            <Pickers board={board} table={{ partition, period, snapshot }} partitions={partitions} everyPartition />
+          )}
         </Loaded>
         <div class="row">
           <Button label="CSV" icon="download" run={save("csv")} />
@@ -47,7 +49,12 @@ function Export({ board }: { board: DefinedBoard }) {
 function Import({ board }: { board: DefinedBoard }) {
   const [report, setReport] = useState<FileReport>();
   const change = useChange();
-  const targets = ["member", ...board.fields.map(({ name }) => name), "at", ...(board.partitions === "none" ? [] : ["partition"])];
+  const targets = [
+    "member",
+    ...board.fields.map(({ name }) => name),
+    "at",
+    ...(board.partitions === "none" ? [] : ["partition"]),
+  ];
 
   function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
     event.preventDefault();
@@ -56,7 +63,9 @@ function Import({ board }: { board: DefinedBoard }) {
     setReport(undefined);
     change.run(async () => {
       if (file.size > mostBytes) throw new Error(t("This file is over 16 MiB. The command laurel import takes any size."));
-      const columns = targets.map((target, i) => [target, form(`map-${i}`)]).filter((pair): pair is [string, string] => pair[1] !== undefined);
+      const columns = targets
+        .map((target, i) => [target, form(`map-${i}`)])
+        .filter((pair): pair is [string, string] => pair[1] !== undefined);
       const options = {
         map: Object.fromEntries(columns),
         skip_bad: form("skip_bad") !== undefined,
@@ -67,14 +76,21 @@ function Import({ board }: { board: DefinedBoard }) {
         timezone: form("timezone"),
         repeated_hour: form("repeated_hour"),
       };
-      setReport(await api().board(board.id, { partition: form("partition") }).importFile(file, options));
+      setReport(
+        await api()
+          .board(board.id, { partition: form("partition") })
+          .importFile(file, options),
+      );
       return undefined;
     });
   }
 
   const either = (...values: string[]) => [["", t("Automatic")] as const, ...values.map((value) => [value, value] as const)];
   return (
-    <Card title={t("Import")} about={t("CSV, TSV or JSON Lines. Every row is checked before any is applied, and none counts twice.")}>
+    <Card
+      title={t("Import")}
+      about={t("CSV, TSV or JSON Lines. Every row is checked before any is applied, and none counts twice.")}
+    >
       <form class="stack" onSubmit={submit}>
         <Field label={t("File")}>{(id) => <input {...id} type="file" name="file" required />}</Field>
         <details>
@@ -89,7 +105,13 @@ function Import({ board }: { board: DefinedBoard }) {
           <summary>{t("How to read the file")}</summary>
           <div class="fields">
             {board.partitions !== "none" && <Text label={t("Partition of every row")} name="partition" hint="--partition" />}
-            <Text label={t("Encoding")} name="encoding" placeholder="utf-8" hint="--encoding" suggestions={["gbk", "big5", "shift_jis", "windows-1252"]} />
+            <Text
+              label={t("Encoding")}
+              name="encoding"
+              placeholder="utf-8"
+              hint="--encoding"
+              suggestions={["gbk", "big5", "shift_jis", "windows-1252"]}
+            />
             <Select label={t("Decimal mark")} name="decimal_mark" hint="--decimal-mark" options={either("point", "comma")} />
             <Select label={t("Date order")} name="date_order" hint="--date-order" options={either("dmy", "mdy", "ymd")} />
             <Text label={t("Time zone")} name="timezone" placeholder="UTC" hint="--timezone" suggestions={timezones} />
@@ -112,9 +134,17 @@ function Import({ board }: { board: DefinedBoard }) {
 }
 
 function Report({ report }: { report: FileReport }) {
-  const { already_done, applied, unchanged, duplicate, dropped, skipped, remarks } = report;
+  const { already_done, applied, unchanged, duplicate, dropped, held, skipped, remarks } = report;
   const summary = already_done
     ? t("These rows were imported before, so nothing changed.")
-    : t("{applied} applied, {same} changed nothing, {skipped} skipped.", { applied, same: unchanged + duplicate + dropped, skipped });
-  return <Notice tone={already_done || skipped > 0 ? "warn" : "good"}>{[summary, ...remarks].join("\n")}</Notice>;
+    : t("{applied} applied, {same} changed nothing, {skipped} skipped.", {
+        applied,
+        same: unchanged + duplicate + dropped,
+        skipped,
+      });
+  return (
+    <Notice tone={already_done || skipped > 0 ? "warn" : "good"}>
+      {[summary, ...(held > 0 ? [t("{held} held for review.", { held })] : []), ...remarks].join("\n")}
+    </Notice>
+  );
 }

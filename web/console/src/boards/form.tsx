@@ -51,7 +51,9 @@ export function BoardForm({ board }: { board?: DefinedBoard }) {
         />
         {others.length > 0 && <span class="muted">{t("Also set, and kept as it is: {keys}", { keys: others.join(", ") })}</span>}
       </div>
-      {board?.sorted_set && <Notice tone="warn">{t("A write on the Redis port made this board. Saving turns it into a defined one.")}</Notice>}
+      {board?.sorted_set && (
+        <Notice tone="warn">{t("A write on the Redis port made this board. Saving turns it into a defined one.")}</Notice>
+      )}
       <form id="definition" class="card" ref={form} onSubmit={submit}>
         {view === "json" ? (
           <div class="card-body">
@@ -72,7 +74,14 @@ export function BoardForm({ board }: { board?: DefinedBoard }) {
       <div class="card save">
         <Failure error={change.error} />
         <div class="row">
-          {conflict && <Action label={t("Save anyway")} look="danger" about={conflict.message} run={() => save(true).finally(change.clear)} />}
+          {conflict && (
+            <Action
+              label={t("Save anyway")}
+              look="danger"
+              about={conflict.message}
+              run={() => save(true).finally(change.clear)}
+            />
+          )}
           <button class="primary" form="definition" aria-busy={change.busy}>
             {board ? t("Save") : t("Create board")}
           </button>
@@ -143,5 +152,12 @@ function Deletion({ id }: { id: string }) {
       <Text label={t("Type the id to confirm")} name="id" required />
     </Action>
   );
-  return <Card title={t("Delete board")} about={t("All its entries, periods and snapshots go with it. This cannot be undone.")} actions={action} flush />;
+  return (
+    <Card
+      title={t("Delete board")}
+      about={t("All its entries, periods and snapshots go with it. This cannot be undone.")}
+      actions={action}
+      flush
+    />
+  );
 }

@@ -20,10 +20,12 @@ export function BoardsPage() {
   const actions = (
     <>
       <Search label={t("Filter boards")} onChange={setFilter} />
-      {may("admin") && <a class="button primary" href={href(["new"])}>
-        <Icon name="plus" />
-        {t("New board")}
-      </a>}
+      {may("admin") && (
+        <a class="button primary" href={href(["new"])}>
+          <Icon name="plus" />
+          {t("New board")}
+        </a>
+      )}
     </>
   );
   return (

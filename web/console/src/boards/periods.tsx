@@ -54,7 +54,8 @@ function Periods({ board }: { board: DefinedBoard }) {
     {
       head: t("Actions"),
       kind: "actions",
-      cell: (period) => (period.state === "review" ? review : (period.state === "open" || period.state === "ended") && close(period)),
+      cell: (period) =>
+        period.state === "review" ? review : (period.state === "open" || period.state === "ended") && close(period),
     },
   ];
   const never = (
@@ -135,7 +136,10 @@ function Partitions({ id: board }: { id: string }) {
   );
   const columns: Column<Partition>[] = [
     { head: t("Partition"), cell: ({ id }) => <Link board={board} kind="partition" id={id} /> },
-    { head: t("State"), cell: ({ closed }) => <Badge tone={closed ? "plain" : "good"}>{closed ? t("Closed") : t("Open")}</Badge> },
+    {
+      head: t("State"),
+      cell: ({ closed }) => <Badge tone={closed ? "plain" : "good"}>{closed ? t("Closed") : t("Open")}</Badge>,
+    },
     { head: t("Entries"), kind: "number", cell: ({ total }) => count(total) },
     { head: t("Actions"), kind: "actions", cell: (partition) => !partition.closed && close(partition) },
   ];
@@ -143,7 +147,12 @@ function Partitions({ id: board }: { id: string }) {
     <Card title={t("Partitions")} flush>
       <Paged list={(api) => api.board(board).partitions()} limit={10}>
         {(partitions) => (
-          <Table rows={partitions} keyOf={({ id }) => id} columns={columns} empty={<Empty icon="podium" title={t("No scores yet")} />} />
+          <Table
+            rows={partitions}
+            keyOf={({ id }) => id}
+            columns={columns}
+            empty={<Empty icon="podium" title={t("No scores yet")} />}
+          />
         )}
       </Paged>
     </Card>

@@ -20,13 +20,22 @@ export function useTable({ id, partitions: kind }: DefinedBoard): Loading<Chosen
     [id, kind, period, snapshot],
     kind === "none" ? undefined : 5000,
   );
-  return { error, value: partitions && { partitions, table: { period, snapshot, partition: partition ?? partitions.items[0]?.id } } };
+  return {
+    error,
+    value: partitions && { partitions, table: { period, snapshot, partition: partition ?? partitions.items[0]?.id } },
+  };
 }
 
-export function Pickers({ board, table, partitions, everyPartition }: Chosen & { board: DefinedBoard; everyPartition?: boolean }) {
+export function Pickers({
+  board,
+  table,
+  partitions,
+  everyPartition,
+}: Chosen & { board: DefinedBoard; everyPartition?: boolean }) {
   const { id } = board;
   const timed = isTimed(board);
-  const periods = useLoad(async (api) => (timed ? (await api.board(id).periods().page()).items : []), [id, timed], 15_000).value ?? [];
+  const periods =
+    useLoad(async (api) => (timed ? (await api.board(id).periods().page()).items : []), [id, timed], 15_000).value ?? [];
   const snapshots = useLoad(async (api) => (await api.board(id).snapshots().page()).items, [id], 15_000).value ?? [];
   const choose = (changes: Table) => refine({ ...changes, offset: undefined });
   return (
@@ -43,7 +52,10 @@ export function Pickers({ board, table, partitions, everyPartition }: Chosen & {
         <Select
           label={t("Snapshot")}
           value={table.snapshot ?? ""}
-          options={[["", t("None")], ...snapshots.map(({ id, taken_at }) => [id, /^\d{4}-/.test(id) ? id : `${id} · ${moment(taken_at)}`] as const)]}
+          options={[
+            ["", t("None")],
+            ...snapshots.map(({ id, taken_at }) => [id, /^\d{4}-/.test(id) ? id : `${id} · ${moment(taken_at)}`] as const),
+          ]}
           onChange={(snapshot) => choose({ snapshot, period: undefined })}
         />
       )}

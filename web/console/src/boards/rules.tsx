@@ -8,15 +8,31 @@ import { operators } from "./labels.js";
 export function ScoringSection({ draft, edit }: DraftProps) {
   return (
     <Section title={t("Scoring")} about={t("Fields are compared in order. Numbers are exact, and never rounded.")}>
-      <Rows rows={draft.fields ?? [{ name: "score" }]} onChange={(fields) => edit({ fields })} add={t("Add a field")} blank={{ name: "" }} least={1}>
+      <Rows
+        rows={draft.fields ?? [{ name: "score" }]}
+        onChange={(fields) => edit({ fields })}
+        add={t("Add a field")}
+        blank={{ name: "" }}
+        least={1}
+      >
         {(field, edit) => <FieldInputs field={field} edit={edit} />}
       </Rows>
       <div class="fields">
-        <Select label={t("A member's score is")} value={draft.operator ?? "set"} options={choices(operators)} onChange={(operator) => edit({ operator })} />
+        <Select
+          label={t("A member's score is")}
+          value={draft.operator ?? "set"}
+          options={choices(operators)}
+          onChange={(operator) => edit({ operator })}
+        />
         <Select
           label={t("Ties go to")}
           value={draft.ties ?? "first"}
-          options={choices({ first: "Whoever was first", last: "Whoever was last", id_asc: "The lower id", id_desc: "The higher id" })}
+          options={choices({
+            first: "Whoever was first",
+            last: "Whoever was last",
+            id_asc: "The lower id",
+            id_desc: "The higher id",
+          })}
           onChange={(ties) => edit({ ties })}
         />
         <Select
@@ -45,8 +61,18 @@ function FieldInputs({ field, edit }: { field: Field; edit: Edit<Field> }) {
   return (
     <>
       <Text label={t("Field")} required {...text("name")} />
-      <Select label={t("Better is")} value={field.order ?? "desc"} options={choices({ desc: "Higher", asc: "Lower" })} onChange={(order) => edit({ order })} />
-      <Text label={t("Decimals")} placeholder={field.type === "float" ? "float" : "0"} disabled={field.type === "float"} {...whole("decimals")} />
+      <Select
+        label={t("Better is")}
+        value={field.order ?? "desc"}
+        options={choices({ desc: "Higher", asc: "Lower" })}
+        onChange={(order) => edit({ order })}
+      />
+      <Text
+        label={t("Decimals")}
+        placeholder={field.type === "float" ? "float" : "0"}
+        disabled={field.type === "float"}
+        {...whole("decimals")}
+      />
       <Text label={t("Minimum")} {...text("min")} />
       <Text label={t("Maximum")} {...text("max")} />
     </>
@@ -111,10 +137,20 @@ export function RewardsSection({ draft, edit }: DraftProps) {
   const blank: RewardRule = { grant: { coins: 100 } };
   return (
     <Section title={t("Rewards")} about={t("Paid when a period closes. A member gets the first rule that matches.")}>
-      <Rows rows={draft.rewards ?? []} onChange={(rules) => edit({ rewards: rules.length > 0 ? rules : undefined })} add={t("Add a reward")} blank={blank}>
+      <Rows
+        rows={draft.rewards ?? []}
+        onChange={(rules) => edit({ rewards: rules.length > 0 ? rules : undefined })}
+        add={t("Add a reward")}
+        blank={blank}
+      >
         {(rule, edit) => (
           <>
-            <Text label={t("Ranks")} placeholder="1-3" disabled={rule.percent !== undefined} {...binder(rule, edit).text("ranks")} />
+            <Text
+              label={t("Ranks")}
+              placeholder="1-3"
+              disabled={rule.percent !== undefined}
+              {...binder(rule, edit).text("ranks")}
+            />
             <Text label={t("Top percent")} disabled={rule.ranks !== undefined} {...binder(rule, edit).text("percent")} />
             <JsonInput label={t("Grant")} value={rule.grant} onChange={(grant) => edit({ grant })} />
           </>

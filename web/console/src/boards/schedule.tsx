@@ -60,8 +60,15 @@ export function ScheduleSection({ draft, edit, existing }: DraftProps & { existi
   return (
     <Section title={t("Resets")} about={t("When the board starts afresh. Each period is archived and pays its rewards.")}>
       <div class="fields">
-        <Select label={t("Reset")} value={rhythm} options={choices(rhythms)} onChange={(rhythm) => edit(withRhythm(rhythm, period))} />
-        {period && <PeriodInputs period={period} rhythm={rhythm} edit={(changes) => edit({ period: { ...period, ...changes } })} />}
+        <Select
+          label={t("Reset")}
+          value={rhythm}
+          options={choices(rhythms)}
+          onChange={(rhythm) => edit(withRhythm(rhythm, period))}
+        />
+        {period && (
+          <PeriodInputs period={period} rhythm={rhythm} edit={(changes) => edit({ period: { ...period, ...changes } })} />
+        )}
         {rhythm === "event" &&
           (["opens_at", "closes_at"] as const).map((key) => (
             <Text
@@ -85,9 +92,16 @@ function PeriodInputs({ period, rhythm, edit }: { period: PeriodRule; rhythm: Rh
     <>
       {rhythm === "cron" && <Text label={t("Cron expression")} required {...text("cron")} />}
       {rhythm === "length" && <Text label={t("Length")} required placeholder="14d" {...text("length")} />}
-      {(rhythm === "cron" || rhythm === "length") && <Text label={t("Starts")} placeholder="2030-01-31T05:00:00" {...text("start")} />}
+      {(rhythm === "cron" || rhythm === "length") && (
+        <Text label={t("Starts")} placeholder="2030-01-31T05:00:00" {...text("start")} />
+      )}
       {rhythm === "week" && (
-        <Select label={t("Week starts on")} options={weekdays.map((day, i) => [day, weekday(i, "long")])} {...text("week_start")} value={period.week_start ?? "monday"} />
+        <Select
+          label={t("Week starts on")}
+          options={weekdays.map((day, i) => [day, weekday(i, "long")])}
+          {...text("week_start")}
+          value={period.week_start ?? "monday"}
+        />
       )}
       {hasDays(rhythm) && <Text label={t("Day starts at")} placeholder="00:00" {...text("day_start")} />}
       {rhythm !== "manual" && <Text label={t("Time zone")} placeholder="UTC" suggestions={timezones} {...text("timezone")} />}
@@ -131,7 +145,14 @@ function Preview({ schedule, board }: { schedule: Schedule; board?: string }) {
 }
 
 function inZone(time: string, timeZone = "UTC"): string {
-  const parts = { weekday: "short", year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" } as const;
+  const parts = {
+    weekday: "short",
+    year: "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+  } as const;
   try {
     return date(time, { ...parts, timeZoneName: "short", timeZone });
   } catch {

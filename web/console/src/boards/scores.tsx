@@ -12,7 +12,12 @@ function ScoreInputs({ board, entry }: { board: DefinedBoard; entry?: Entry }) {
   return (
     <div class="fields">
       {board.fields.map(({ name }, i) => (
-        <Text label={name === "score" ? t("Score") : name} name={`field-${i}`} initial={i === 0 ? entry?.score : entry?.fields?.[name]} required />
+        <Text
+          label={name === "score" ? t("Score") : name}
+          name={`field-${i}`}
+          initial={i === 0 ? entry?.score : entry?.fields?.[name]}
+          required
+        />
       ))}
     </div>
   );
@@ -32,7 +37,12 @@ export function SubmitScore({ board }: { board: DefinedBoard }) {
     <Action label={t("Submit a score")} icon="plus" needs="writer" run={submit}>
       <Text label={t("Member")} name="member" required />
       {board.partitions !== "none" && !board.league && (
-        <Text label={t("Partition")} name="partition" initial={route.value.query.partition} required={board.partitions === "independent"} />
+        <Text
+          label={t("Partition")}
+          name="partition"
+          initial={route.value.query.partition}
+          required={board.partitions === "independent"}
+        />
       )}
       <ScoreInputs board={board} />
     </Action>
@@ -69,7 +79,13 @@ export function EntryActions({ board, entry, period }: EntryProps) {
         <CorrectionInputs board={board} entry={entry} />
         <Text label={t("Reason")} name="reason" hint={t("Goes into the audit log.")} />
       </Action>
-      <Action label={t("Remove")} look="small danger" needs="writer" title={t("Remove {member} from {board}?", { member, board })} run={remove} />
+      <Action
+        label={t("Remove")}
+        look="small danger"
+        needs="writer"
+        title={t("Remove {member} from {board}?", { member, board })}
+        run={remove}
+      />
     </>
   );
 }

@@ -13,7 +13,11 @@ const frameHeight = (rows: number) => 90 + 44 * rows;
 
 export function ShareTab({ board }: { board: DefinedBoard }) {
   const first = useTable(board).value?.table.partition;
-  const [options, setOptions] = useState<Record<string, string>>({ title: board.title ?? board.id, rows: "10", lang: language.value });
+  const [options, setOptions] = useState<Record<string, string>>({
+    title: board.title ?? board.id,
+    rows: "10",
+    lang: language.value,
+  });
   if (!board.public) {
     return (
       <Card>
@@ -25,7 +29,10 @@ export function ShareTab({ board }: { board: DefinedBoard }) {
   }
 
   const all: Record<string, string> = { partition: first ?? "", ...options };
-  const bind = (name: string) => ({ value: all[name] ?? "", onChange: (value: string) => setOptions({ ...options, [name]: value }) });
+  const bind = (name: string) => ({
+    value: all[name] ?? "",
+    onChange: (value: string) => setOptions({ ...options, [name]: value }),
+  });
   const query = new URLSearchParams(Object.entries(all).filter(([name, value]) => value !== "" || name === "title"));
   const url = `${serverUrl}embed/${encodeURIComponent(board.id)}?${query.toString()}`;
   const height = frameHeight(Number(all.rows));
@@ -46,7 +53,9 @@ export function ShareTab({ board }: { board: DefinedBoard }) {
             onChange={(on) => bind("background").onChange(on ? "transparent" : "")}
           />
           <Copyable text={url} />
-          <Copyable text={`<iframe src="${url.replaceAll("&", "&amp;")}" width="420" height="${height}" style="border: 0"></iframe>`} />
+          <Copyable
+            text={`<iframe src="${url.replaceAll("&", "&amp;")}" width="420" height="${height}" style="border: 0"></iframe>`}
+          />
         </div>
       </Card>
       <div class="stage">

@@ -156,7 +156,9 @@ function RowsPage({ view, page }: { view: View; page: Loading<(Entries & { next?
         }
       </Loaded>
       <Pager onBack={offset ? turn(offset - pageRows) : undefined} onNext={more ? turn(offset + entries.length) : undefined}>
-        {!table.snapshot && !table.period && <span class={page.error ? "live off" : "live"}>{page.error ? t("Reconnecting") : t("Live")}</span>}
+        {!table.snapshot && !table.period && (
+          <span class={page.error ? "live off" : "live"}>{page.error ? t("Reconnecting") : t("Live")}</span>
+        )}
         {offset !== undefined && entries.length > 0 && (
           <span>
             {count(offset + 1)}–{count(offset + entries.length)}

@@ -15,7 +15,10 @@ const returnDays = [1, 3, 7, 14];
 export function ActivityPage() {
   const calendar = useLoad((api) => api.calendar(), [], 60_000);
   return (
-    <Page title={t("Activity")} about={calendar.value && t("Distinct players, by the days of {timezone}.", { timezone: calendar.value.timezone })}>
+    <Page
+      title={t("Activity")}
+      about={calendar.value && t("Distinct players, by the days of {timezone}.", { timezone: calendar.value.timezone })}
+    >
       <Loaded of={calendar}>
         {({ today }) => (
           <div class="stack">
@@ -42,7 +45,14 @@ function Actives({ label, to, days }: { label: string; to: string; days: number 
 function Series({ today }: { today: string }) {
   const [by, setBy] = useState<keyof typeof spans>("day");
   const activity = useLoad((api) => api.activity({ from: addDays(today, 1 - spans[by]), to: today, by }), [today, by], 60_000);
-  const units = <Segments label={t("View")} value={by} options={choices({ day: "Daily", week: "Weekly", month: "Monthly" })} onChange={setBy} />;
+  const units = (
+    <Segments
+      label={t("View")}
+      value={by}
+      options={choices({ day: "Daily", week: "Weekly", month: "Monthly" })}
+      onChange={setBy}
+    />
+  );
   return (
     <Card title={t("Active players")} actions={units}>
       <Loaded of={activity}>
@@ -64,7 +74,10 @@ function Series({ today }: { today: string }) {
 }
 
 function Retention({ today }: { today: string }) {
-  const cohorts = useLoad((api) => api.retention({ from: addDays(today, -15), to: addDays(today, -1), after: returnDays }), [today]);
+  const cohorts = useLoad(
+    (api) => api.retention({ from: addDays(today, -15), to: addDays(today, -1), after: returnDays }),
+    [today],
+  );
   const share = (after: number) => (cohort: Cohort) => {
     const active = cohort.retained.find((back) => back.after === after)?.active;
     if (active === undefined) return null;
@@ -86,7 +99,9 @@ function Retention({ today }: { today: string }) {
   );
   return (
     <Card title={t("Retention")} about={t("The share of each day's new players who came back.")} flush>
-      <Loaded of={cohorts}>{(cohorts) => <Table rows={cohorts.filter(({ players }) => players > 0)} columns={columns} empty={none} />}</Loaded>
+      <Loaded of={cohorts}>
+        {(cohorts) => <Table rows={cohorts.filter(({ players }) => players > 0)} columns={columns} empty={none} />}
+      </Loaded>
     </Card>
   );
 }

@@ -33,7 +33,11 @@ export function KeysPage() {
     </Empty>
   );
   return (
-    <Page title={t("Keys")} about={t("Readers read, writers also send scores, and admins do everything.")} actions={<CreateKey onMade={setMade} />}>
+    <Page
+      title={t("Keys")}
+      about={t("Readers read, writers also send scores, and admins do everything.")}
+      actions={<CreateKey onMade={setMade} />}
+    >
       <Card flush>
         <Loaded of={keys}>{(keys) => <Table rows={keys} keyOf={({ id }) => id} columns={columns} empty={none} />}</Loaded>
       </Card>
@@ -80,9 +84,19 @@ function KeyActions({ of: { id, name }, onMade }: { of: Key; onMade: Made }) {
   return (
     <>
       <Action label={t("Rotate")} look="small" title={t("Give {name} a new secret?", { name })} run={rotate}>
-        <Select label={t("The old one works for")} name="overlap" options={choices({ "1h": "1 hour", "1d": "1 day", "7d": "7 days", "": "No longer" })} />
+        <Select
+          label={t("The old one works for")}
+          name="overlap"
+          options={choices({ "1h": "1 hour", "1d": "1 day", "7d": "7 days", "": "No longer" })}
+        />
       </Action>
-      <Action label={t("Revoke")} look="small danger" title={t("Revoke {name}?", { name })} about={t("It stops working at once, and so do the tokens that it issued.")} run={revoke} />
+      <Action
+        label={t("Revoke")}
+        look="small danger"
+        title={t("Revoke {name}?", { name })}
+        about={t("It stops working at once, and so do the tokens that it issued.")}
+        run={revoke}
+      />
     </>
   );
 }

@@ -60,7 +60,9 @@ export function endpointsOf(api: Description): Endpoint[] {
   return Object.entries(api.paths).flatMap(([path, item]) =>
     methods.flatMap((method) => {
       const operation = item[method];
-      const parameters = [...(item.parameters ?? []), ...(operation?.parameters ?? [])].map((parameter) => resolve(api, parameter));
+      const parameters = [...(item.parameters ?? []), ...(operation?.parameters ?? [])].map((parameter) =>
+        resolve(api, parameter),
+      );
       return operation ? [{ ...operation, method, path, parameters }] : [];
     }),
   );

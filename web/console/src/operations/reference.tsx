@@ -29,7 +29,9 @@ export function ReferencePage() {
 }
 
 function Routes({ api, filter }: { api: Description; filter: string }) {
-  const endpoints = endpointsOf(api).filter(({ method, path, summary }) => `${method} ${path} ${summary}`.toLowerCase().includes(filter));
+  const endpoints = endpointsOf(api).filter(({ method, path, summary }) =>
+    `${method} ${path} ${summary}`.toLowerCase().includes(filter),
+  );
   if (endpoints.length === 0) return <Empty icon="search" title={t("No route matches")} />;
   const tags = new Set([...api.tags.map(({ name }) => name), ...endpoints.flatMap(({ tags }) => tags)]);
   return (
@@ -84,7 +86,9 @@ function Route({ api, endpoint }: { api: Description; endpoint: Endpoint }) {
               ))}
           </dl>
           {requestBody && <Payload api={api} title={t("Request")} body={requestBody} />}
-          {Object.entries(responses).map(([status, body]) => status.startsWith("2") && <Payload api={api} title={status} body={body} />)}
+          {Object.entries(responses).map(
+            ([status, body]) => status.startsWith("2") && <Payload api={api} title={status} body={body} />,
+          )}
         </div>
       )}
     </details>

@@ -24,7 +24,10 @@ export function ReviewsPage() {
         </>
       ),
     },
-    { head: t("State"), cell: ({ state }) => (state === "held" ? <Badge tone="warn">{t("Held")}</Badge> : <Badge>{t("Flagged")}</Badge>) },
+    {
+      head: t("State"),
+      cell: ({ state }) => (state === "held" ? <Badge tone="warn">{t("Held")}</Badge> : <Badge>{t("Flagged")}</Badge>),
+    },
     { head: t("Reason"), kind: "wide", cell: ({ reason }) => <span class="muted">{reason}</span> },
     { head: t("Time"), cell: ({ at }) => <When time={at} /> },
     { head: t("Actions"), kind: "actions", cell: (review) => <Verdicts review={review} /> },
@@ -59,8 +62,20 @@ function Verdicts({ review }: { review: Review }) {
   }
   return (
     <>
-      <Action label={t("Approve")} look="small" title={title} run={approve} about={held ? t("It will count, with its original time.") : t("It stays on the board.")} />
-      <Action label={t("Discard")} look="small danger" title={title} run={discard} about={held ? t("It will never count.") : t("The entry goes back to what it was.")} />
+      <Action
+        label={t("Approve")}
+        look="small"
+        title={title}
+        run={approve}
+        about={held ? t("It will count, with its original time.") : t("It stays on the board.")}
+      />
+      <Action
+        label={t("Discard")}
+        look="small danger"
+        title={title}
+        run={discard}
+        about={held ? t("It will never count.") : t("The entry goes back to what it was.")}
+      />
     </>
   );
 }

@@ -14,7 +14,10 @@ export function ServerPage() {
   const samples = useLoad((api) => api.admin.stats(), [], 1000);
   const version = useLoad((api) => api.version(), []).value;
   return (
-    <Page title={t("Server")} about={`${t("The last five minutes of the node that answers.")} ${version ? `Laurel ${version}` : ""}`}>
+    <Page
+      title={t("Server")}
+      about={`${t("The last five minutes of the node that answers.")} ${version ? `Laurel ${version}` : ""}`}
+    >
       <div class="stack">
         <Loaded of={samples}>{(samples) => <Load samples={samples} />}</Loaded>
         {may("admin") && <Topics />}
@@ -36,7 +39,12 @@ function Load({ samples }: { samples: Sample[] }) {
         <Stat label={t("99th percentile")}>{last && millis(last.p99_ms)}</Stat>
       </div>
       <Card title={t("Throughput")} about={t("Requests and commands a second. A batch is one request.")}>
-        <LineChart title={t("Throughput")} series={[t("Reads"), t("Writes")]} format={perSecond} points={points("reads", "writes")} />
+        <LineChart
+          title={t("Throughput")}
+          series={[t("Reads"), t("Writes")]}
+          format={perSecond}
+          points={points("reads", "writes")}
+        />
       </Card>
       <Card title={t("Latency")} about={t("Milliseconds spent in the server.")}>
         <LineChart title={t("Latency")} series={["p50", "p99"]} format={millis} points={points("p50_ms", "p99_ms")} />
@@ -50,7 +58,10 @@ function Topics() {
   if (!topics?.length) return null;
   const columns: Column<Topic>[] = [
     { head: t("Topic"), cell: ({ name }) => <Id>{name}</Id> },
-    { head: t("Applied up to"), cell: ({ watermark, released }) => (released ? <Badge>{t("Released")}</Badge> : <When time={watermark} />) },
+    {
+      head: t("Applied up to"),
+      cell: ({ watermark, released }) => (released ? <Badge>{t("Released")}</Badge> : <When time={watermark} />),
+    },
     { head: t("Waiting"), kind: "number", cell: ({ lag }) => count(lag) },
   ];
   return (

@@ -73,7 +73,9 @@ function Webhooks() {
   );
   return (
     <Card title={t("Webhooks")} actions={add} flush>
-      <Loaded of={webhooks}>{(webhooks) => <Table rows={webhooks} keyOf={({ id }) => id} columns={columns} empty={none} />}</Loaded>
+      <Loaded of={webhooks}>
+        {(webhooks) => <Table rows={webhooks} keyOf={({ id }) => id} columns={columns} empty={none} />}
+      </Loaded>
       {secret && <SecretDialog secret={secret} onClose={() => setSecret(undefined)} />}
     </Card>
   );
@@ -96,12 +98,23 @@ function Jobs() {
     { head: t("State"), cell: ({ state }) => <Badge tone={jobStates[state][1]}>{t(jobStates[state][0])}</Badge> },
     { head: t("Due"), cell: ({ due }) => <When time={due} /> },
     { head: t("Failures"), kind: "wide", cell: ({ failures, error = "" }) => failures > 0 && `${failures} × ${error}` },
-    { head: t("Actions"), kind: "actions", cell: ({ id, failures }) => failures > 0 && <Button label={t("Retry")} look="small" run={retry(id)} /> },
+    {
+      head: t("Actions"),
+      kind: "actions",
+      cell: ({ id, failures }) => failures > 0 && <Button label={t("Retry")} look="small" run={retry(id)} />,
+    },
   ];
   return (
     <Card title={t("Jobs")} flush>
       <Paged list={(api) => api.admin.jobs()} everyMs={3000}>
-        {(jobs) => <Table rows={jobs} keyOf={({ id }) => id} columns={columns} empty={<Empty icon="clock" title={t("No work is waiting")} />} />}
+        {(jobs) => (
+          <Table
+            rows={jobs}
+            keyOf={({ id }) => id}
+            columns={columns}
+            empty={<Empty icon="clock" title={t("No work is waiting")} />}
+          />
+        )}
       </Paged>
     </Card>
   );

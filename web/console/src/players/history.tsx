@@ -14,7 +14,11 @@ import { Table, type Column } from "../ui/table.js";
 export function PlayerHistory({ id, ranks }: { id: string; ranks: BoardStanding[] }) {
   const { query } = useStore(route);
   const { board, partition } = query.board ? query : (ranks[0] ?? query);
-  const history = useLoad(async (api) => (board ? api.board(board, { partition }).history(id) : null), [id, board, partition], 5000);
+  const history = useLoad(
+    async (api) => (board ? api.board(board, { partition }).history(id) : null),
+    [id, board, partition],
+    5000,
+  );
   if (!board) return null;
 
   const nameOf = (table: { board: string; partition?: string }) => [table.board, table.partition].filter(Boolean).join(" · ");
@@ -25,7 +29,12 @@ export function PlayerHistory({ id, ranks }: { id: string; ranks: BoardStanding[
   }
   const picker = (
     <div class="pickers inline">
-      <Select label={t("Board")} value={chosen} options={ranks.map((entry) => [nameOf(entry), nameOf(entry)])} onChange={choose} />
+      <Select
+        label={t("Board")}
+        value={chosen}
+        options={ranks.map((entry) => [nameOf(entry), nameOf(entry)])}
+        onChange={choose}
+      />
     </div>
   );
   const now = ranks.find((entry) => nameOf(entry) === chosen);
@@ -46,7 +55,9 @@ function RankChart({ history: { periods, snapshots }, now }: { history: History;
     caption: moment(taken_at),
     values: [rank],
   }));
-  const ofPeriods = periods.filter(({ period }) => period !== now?.period).map(({ rank, period = "" }) => ({ label: period, values: [rank] }));
+  const ofPeriods = periods
+    .filter(({ period }) => period !== now?.period)
+    .map(({ rank, period = "" }) => ({ label: period, values: [rank] }));
   const present = now ? [{ label: t("Now"), values: [now.rank] }] : [];
   const charts = [
     { title: t("Snapshots"), past: ofSnapshots as Point[] },
@@ -65,7 +76,13 @@ function RankChart({ history: { periods, snapshots }, now }: { history: History;
       {charts.map(({ title, past }) => (
         <div>
           <h3 class="muted">{title}</h3>
-          <LineChart title={title} ranks series={[""]} format={(rank) => `#${count(rank)}`} points={[...past.toReversed(), ...present]} />
+          <LineChart
+            title={title}
+            ranks
+            series={[""]}
+            format={(rank) => `#${count(rank)}`}
+            points={[...past.toReversed(), ...present]}
+          />
         </div>
       ))}
     </div>
@@ -75,11 +92,17 @@ function RankChart({ history: { periods, snapshots }, now }: { history: History;
 function Submissions({ submissions }: { submissions: PastSubmission[] }) {
   const columns: Column<PastSubmission>[] = [
     { head: t("Time"), cell: ({ at }) => <When time={at} /> },
-    { head: t("Outcome"), cell: ({ outcome }) => <Badge tone={outcome === "applied" ? "good" : "plain"}>{t(outcomes[outcome])}</Badge> },
+    {
+      head: t("Outcome"),
+      cell: ({ outcome }) => <Badge tone={outcome === "applied" ? "good" : "plain"}>{t(outcomes[outcome])}</Badge>,
+    },
     {
       head: t("Score"),
       kind: "number",
-      cell: (sent) => Object.entries(sent.fields ?? { "": sent.score ?? "" }).map(([name, value]) => `${name} ${score(value)}`).join(" · "),
+      cell: (sent) =>
+        Object.entries(sent.fields ?? { "": sent.score ?? "" })
+          .map(([name, value]) => `${name} ${score(value)}`)
+          .join(" · "),
     },
   ];
   const none = (

@@ -14,12 +14,18 @@ export function BanPlayer({ id }: { id: string }) {
       title={t("Ban {id}?", { id })}
       about={t("The player leaves the live boards, and their scores are refused.")}
       run={async (form) => {
-        await api().player(id).ban({ reason: form("reason"), duration: form("duration") });
+        await api()
+          .player(id)
+          .ban({ reason: form("reason"), duration: form("duration") });
         return t("Player banned");
       }}
     >
       <Text label={t("Reason")} name="reason" />
-      <Select label={t("Length")} name="duration" options={choices({ "": "For good", "1d": "1 day", "7d": "7 days", "30d": "30 days" })} />
+      <Select
+        label={t("Length")}
+        name="duration"
+        options={choices({ "": "For good", "1d": "1 day", "7d": "7 days", "30d": "30 days" })}
+      />
     </Action>
   );
 }

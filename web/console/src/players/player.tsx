@@ -67,7 +67,10 @@ export function PlayerPage({ id }: { id: string }) {
 
 function Ranks({ ranks }: { ranks: BoardStanding[] }) {
   const columns: Column<BoardStanding>[] = [
-    { head: t("Board"), cell: ({ board, partition, member }) => <BoardLink board={board} partition={partition} member={member} /> },
+    {
+      head: t("Board"),
+      cell: ({ board, partition, member }) => <BoardLink board={board} partition={partition} member={member} />,
+    },
     {
       head: t("Rank"),
       cell: ({ rank, total, tier }) => (
@@ -80,7 +83,9 @@ function Ranks({ ranks }: { ranks: BoardStanding[] }) {
     { head: t("Actions"), kind: "actions", cell: (entry) => <EntryActions board={entry.board} entry={entry} /> },
   ];
   const keyOf = ({ board, partition }: BoardStanding) => JSON.stringify([board, partition]);
-  return <Table rows={ranks} keyOf={keyOf} columns={columns} empty={<Empty icon="podium" title={t("Not ranked on any board")} />} />;
+  return (
+    <Table rows={ranks} keyOf={keyOf} columns={columns} empty={<Empty icon="podium" title={t("Not ranked on any board")} />} />
+  );
 }
 
 function Rewards({ id }: { id: string }) {
@@ -88,7 +93,10 @@ function Rewards({ id }: { id: string }) {
     { head: t("Board"), cell: (reward) => <BoardLink {...reward} /> },
     { head: t("Rank"), cell: ({ rank }) => <Rank rank={rank} /> },
     { head: t("Grant"), kind: "wide", cell: ({ grant }) => <code>{stringifyJson(grant)}</code> },
-    { head: t("Claimed"), cell: ({ claimed_at }) => (claimed_at ? <When time={claimed_at} /> : <Badge tone="warn">{t("Not yet")}</Badge>) },
+    {
+      head: t("Claimed"),
+      cell: ({ claimed_at }) => (claimed_at ? <When time={claimed_at} /> : <Badge tone="warn">{t("Not yet")}</Badge>),
+    },
   ];
   return (
     <Card title={t("Rewards")} flush>
@@ -125,7 +133,9 @@ function Profile({ id, profile }: { id: string; profile: Loading<JsonObject | nu
 function EditProfile({ id, profile }: { id: string; profile: JsonObject }) {
   const [draft, setDraft] = useState<JsonObject>();
   async function save() {
-    await api().player(id).setProfile(draft ?? profile);
+    await api()
+      .player(id)
+      .setProfile(draft ?? profile);
     return t("Saved");
   }
   return (

@@ -11,7 +11,10 @@ import { Unban } from "./moderation.js";
 
 export function PlayersPage() {
   const columns: Column<Ban>[] = [
-    { head: t("Player"), cell: ({ member }) => (member === null ? <span class="muted">{t("Player erased")}</span> : <PlayerLink id={member} />) },
+    {
+      head: t("Player"),
+      cell: ({ member }) => (member === null ? <span class="muted">{t("Player erased")}</span> : <PlayerLink id={member} />),
+    },
     { head: t("Reason"), kind: "wide", cell: ({ reason }) => reason },
     { head: t("Since"), cell: ({ since }) => <When time={since} /> },
     { head: t("Until"), cell: ({ until }) => (until ? moment(until) : t("For good")) },
@@ -26,7 +29,14 @@ export function PlayersPage() {
         {may("admin") && (
           <Card title={t("Bans")} flush>
             <Paged list={(api) => api.admin.bans()}>
-              {(bans) => <Table rows={bans} keyOf={({ member, since }) => member ?? since} columns={columns} empty={<Empty icon="ban" title={t("Nobody is banned")} />} />}
+              {(bans) => (
+                <Table
+                  rows={bans}
+                  keyOf={({ member, since }) => member ?? since}
+                  columns={columns}
+                  empty={<Empty icon="ban" title={t("Nobody is banned")} />}
+                />
+              )}
             </Paged>
           </Card>
         )}

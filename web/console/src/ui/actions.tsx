@@ -118,7 +118,16 @@ export function Action(props: ActionProps) {
   );
 }
 
-function ActionDialog({ label, look, title = label, confirm = label, about, run, children, onClose }: ActionProps & { onClose: () => void }) {
+function ActionDialog({
+  label,
+  look,
+  title = label,
+  confirm = label,
+  about,
+  run,
+  children,
+  onClose,
+}: ActionProps & { onClose: () => void }) {
   const change = useChange();
   function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
     event.preventDefault();

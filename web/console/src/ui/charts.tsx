@@ -105,7 +105,11 @@ function Chart(props: ChartProps & { ranks?: boolean; children: (plot: Plot) => 
         {props.children({ x, y, slot, floor, pointed })}
       </svg>
       {shown && pointed !== undefined && (
-        <div class="tip" role="status" style={x(pointed) > width / 2 ? { right: `${width - x(pointed) + 10}px` } : { left: `${x(pointed) + 10}px` }}>
+        <div
+          class="tip"
+          role="status"
+          style={x(pointed) > width / 2 ? { right: `${width - x(pointed) + 10}px` } : { left: `${x(pointed) + 10}px` }}
+        >
           <span class="muted">{shown.caption ?? shown.label}</span>
           {shown.values.map((value, i) => (
             <span>
@@ -133,7 +137,16 @@ export function BarChart(props: ChartProps) {
           const width = Math.min(slot * 0.78, 48);
           // A few among millions must still show.
           const height = value > 0 ? Math.max(floor - y(value), 1.5) : 0;
-          return <rect class={i === pointed ? "bar pointed" : "bar"} x={x(i) - width / 2} y={floor - height} width={width} height={height} rx={2} />;
+          return (
+            <rect
+              class={i === pointed ? "bar pointed" : "bar"}
+              x={x(i) - width / 2}
+              y={floor - height}
+              width={width}
+              height={height}
+              rx={2}
+            />
+          );
         })
       }
     </Chart>

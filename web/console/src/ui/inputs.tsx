@@ -9,7 +9,11 @@ interface Labelled {
 }
 
 /** Gives a control its label and its hint. */
-export function Field({ label, hint, children }: Labelled & { children: (id: { id: string; "aria-describedby"?: string }) => ComponentChildren }) {
+export function Field({
+  label,
+  hint,
+  children,
+}: Labelled & { children: (id: { id: string; "aria-describedby"?: string }) => ComponentChildren }) {
   const id = useId();
   return (
     <div class="field">
@@ -45,7 +49,7 @@ export function Text({ label, hint, initial, onChange, suggestions, type = "text
           <input
             {...id}
             {...input}
-            type={type as "text"}
+            type={type}
             defaultValue={initial}
             list={suggestions && `${id.id}-list`}
             autocomplete="off"
@@ -81,7 +85,8 @@ interface SelectProps<T extends string> extends Labelled {
 
 export function Select<T extends string>({ label, hint, options, onChange, ...select }: SelectProps<T>) {
   // A value that the options lack is shown as it is, not as the first of them.
-  const all: Choices<T> = select.value && !options.some(([value]) => value === select.value) ? [...options, [select.value, select.value]] : options;
+  const all: Choices<T> =
+    select.value && !options.some(([value]) => value === select.value) ? [...options, [select.value, select.value]] : options;
   return (
     <Field label={label} hint={hint}>
       {(id) => (
@@ -147,7 +152,12 @@ export function Search({ label, icon = "search", pattern, onSubmit, onChange }: 
   );
 }
 
-export function Segments<T extends string>(props: { label: string; options: Choices<T>; value: T; onChange: (value: T) => void }) {
+export function Segments<T extends string>(props: {
+  label: string;
+  options: Choices<T>;
+  value: T;
+  onChange: (value: T) => void;
+}) {
   return (
     <div class="segments" role="group" aria-label={props.label}>
       {props.options.map(([value, text]) => (
@@ -171,6 +181,9 @@ export function readForm(form: HTMLFormElement): FormValues {
 }
 
 export function commaList(text?: string): string[] | undefined {
-  const items = text?.split(",").map((item) => item.trim()).filter(Boolean);
+  const items = text
+    ?.split(",")
+    .map((item) => item.trim())
+    .filter(Boolean);
   return items?.length ? items : undefined;
 }

@@ -30,5 +30,9 @@ export function JsonInput({ label, value, onChange, lines }: JsonProps) {
     }
   }
   const control = { class: "code", value: typed?.shown === shown ? typed.text : shown, spellcheck: false, onInput: edit };
-  return <Field label={label}>{(id) => (lines ? <textarea {...id} {...control} rows={lines} /> : <input {...id} {...control} />)}</Field>;
+  return (
+    <Field label={label}>
+      {(id) => (lines ? <textarea {...id} {...control} rows={lines} /> : <input {...id} {...control} />)}
+    </Field>
+  );
 }

@@ -10,7 +10,17 @@ export function PlayerLink({ id, query }: { id: string; query?: Route["query"] }
 }
 
 /** Leads to a board's table, and says under it which one that is. */
-export function BoardLink({ board, period, partition, member }: { board: string; period?: string; partition?: string; member?: string }) {
+export function BoardLink({
+  board,
+  period,
+  partition,
+  member,
+}: {
+  board: string;
+  period?: string;
+  partition?: string;
+  member?: string;
+}) {
   const table = [period, partition].filter(Boolean).join(" · ");
   return (
     <>

@@ -111,7 +111,8 @@ export function Failure({ error }: { error: unknown }) {
 
 /** Shows a value once it has come, and says so if it could not be had or renewed. */
 export function Loaded<T>({ of, children }: { of: Loading<T>; children: (value: T) => ComponentChildren }) {
-  if (of.value === undefined && of.error === undefined) return <div class="loading" role="progressbar" aria-label={t("Loading")} />;
+  if (of.value === undefined && of.error === undefined)
+    return <div class="loading" role="progressbar" aria-label={t("Loading")} />;
   return (
     <>
       <Failure error={of.error} />

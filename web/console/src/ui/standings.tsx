@@ -39,7 +39,11 @@ export function Movement({ places }: { places?: number | null }) {
   if (places === 0) return <span class="move">–</span>;
   const n = Math.abs(places);
   return (
-    <span class={places > 0 ? "move up" : "move down"} role="img" aria-label={places > 0 ? t("Up {n}", { n }) : t("Down {n}", { n })}>
+    <span
+      class={places > 0 ? "move up" : "move down"}
+      role="img"
+      aria-label={places > 0 ? t("Up {n}", { n }) : t("Down {n}", { n })}
+    >
       {count(n)}
     </span>
   );
@@ -107,7 +111,10 @@ function useMotion(index: number, scores: string) {
     before.current = { index, scores };
     if (stillness.matches) return;
     if (was.index !== index) {
-      row.current?.animate({ transform: [`translateY(${100 * (was.index - index)}%)`, "none"] }, { duration: 350, easing: "ease-out" });
+      row.current?.animate(
+        { transform: [`translateY(${100 * (was.index - index)}%)`, "none"] },
+        { duration: 350, easing: "ease-out" },
+      );
     }
     if (was.scores !== scores) row.current?.animate({ backgroundColor: ["rgb(60 190 120 / 0.16)", "transparent"] }, 900);
   }, [index, scores]);
