@@ -65,14 +65,8 @@ func (b *bench) compareGuards(p *population, plain, guarded *service) error {
 	return nil
 }
 
-// guard fills the board so that each member has used some of its limits, and then turns every guard on.
+// guard fills the board so that each member has passed its segment and used an attempt, and then turns every guard on.
 func (s *service) guard(p *population) error {
-	if err := s.call(http.MethodPut, boardPath, `{"guard": {"max_attempts": 1000000}}`, nil); err != nil {
-		return err
-	}
-	if err := s.fill(p); err != nil {
-		return err
-	}
 	for first := 0; first < p.members; first += limit.BatchRows {
 		body := []byte(`{"members":[`)
 		for member := first; member < min(first+limit.BatchRows, p.members); member++ {
@@ -81,6 +75,12 @@ func (s *service) guard(p *population) error {
 		if err := s.call(http.MethodPost, "/v1/segments/all/members", string(body[:len(body)-1])+"]}", nil); err != nil {
 			return err
 		}
+	}
+	if err := s.call(http.MethodPut, boardPath, `{"guard": {"segment": "all", "max_attempts": 1000000}}`, nil); err != nil {
+		return err
+	}
+	if err := s.fill(p); err != nil {
+		return err
 	}
 	if err := s.call(http.MethodPut, boardPath+"/secret", `{"secret": "`+benchSecret+`"}`, nil); err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/schedule"
+	"github.com/laurel/laurel/internal/segment"
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -29,6 +30,8 @@ type Usage struct {
 	attempts []attempts
 	// alarmed is when a rejection was last announced, in Unix seconds, or 0.
 	alarmed uint32
+	// Pass is for the board's segment. It is kept only as long as something else is.
+	Pass segment.Pass
 
 	value, row []byte
 }
@@ -38,6 +41,9 @@ type attempts struct {
 	period int64
 	count  uint32
 }
+
+// A row's value is alarmed, the number of attempts with this bit if a Pass follows, the attempts and the times.
+const hasPass = 1 << 15
 
 // alarmPause is the least time between the announcements of one member's rejections.
 const alarmPause = time.Minute
@@ -54,7 +60,7 @@ func Meters(b *catalog.Board) bool {
 
 // Load reads a member's usage, without the submissions that have left the rate's span at now. It reports whether there is any.
 func (u *Usage) Load(table store.Table, b *catalog.Board, member []byte, now int64) bool {
-	u.times, u.attempts, u.alarmed = u.times[:0], u.attempts[:0], 0
+	u.times, u.attempts, u.alarmed, u.Pass = u.times[:0], u.attempts[:0], 0, segment.Pass{}
 	stored := table.Get(member)
 	if stored == nil {
 		return false
@@ -63,7 +69,11 @@ func (u *Usage) Load(table store.Table, b *catalog.Board, member []byte, now int
 	if alarmed := binary.BigEndian.Uint32(value); now < int64(alarmed)*int64(time.Second)+int64(alarmPause) {
 		u.alarmed = alarmed
 	}
-	periods, value := int(binary.BigEndian.Uint16(value[4:])), value[6:]
+	periods, value := binary.BigEndian.Uint16(value[4:]), value[6:]
+	if periods&hasPass != 0 {
+		u.Pass = segment.Pass{Edition: int64(binary.BigEndian.Uint64(value)), ExpiresAt: int64(binary.BigEndian.Uint64(value[8:]))}
+		periods, value = periods&^hasPass, value[16:]
+	}
 	for ; periods > 0; periods, value = periods-1, value[12:] {
 		u.attempts = append(u.attempts, attempts{int64(binary.BigEndian.Uint64(value)), binary.BigEndian.Uint32(value[8:])})
 	}
@@ -84,7 +94,13 @@ func (u *Usage) Save(tx store.Tx, table store.TableTx, b *catalog.Board, member 
 	if table.Len() == 0 {
 		startSweeping(tx, b, now)
 	}
-	u.value = binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint32(u.value[:0], u.alarmed), uint16(len(u.attempts)))
+	u.value = binary.BigEndian.AppendUint32(u.value[:0], u.alarmed)
+	if periods := uint16(len(u.attempts)); u.Pass.Edition == 0 {
+		u.value = binary.BigEndian.AppendUint16(u.value, periods)
+	} else {
+		u.value = binary.BigEndian.AppendUint16(u.value, periods|hasPass)
+		u.value = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(u.value, uint64(u.Pass.Edition)), uint64(u.Pass.ExpiresAt))
+	}
 	for _, a := range u.attempts {
 		u.value = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(u.value, uint64(a.period)), a.count)
 	}

@@ -68,7 +68,7 @@ func (w *Writer) vet(partition string, member []byte, u *board.Update, arrival i
 	if w.Reach == catalog.Late { // a backlog arrives at once, through no fault of its players
 		now = min(now, u.Time(now))
 	}
-	if guard.Meters(b) {
+	if w.usage.Pass = (segment.Pass{}); guard.Meters(b) {
 		w.usage.Load(w.usageTable(), b, member, now)
 	}
 	if err := w.checkPlayer(member, old != nil, u); err != nil {
@@ -76,7 +76,7 @@ func (w *Writer) vet(partition string, member []byte, u *board.Update, arrival i
 	}
 	if name := b.Guard.Segment; name != "" {
 		var id [row.MaxMemberLen]byte
-		if !segment.Has(w.Tx, name, row.AppendID(id[:0], member), w.Now) {
+		if !w.usage.Pass.Admits(w.Tx, name, row.AppendID(id[:0], member), w.Now) {
 			return nil, problem.New(problem.Forbidden, "board %q is only for the members of segment %q", b.ID, name)
 		}
 	}

@@ -24,6 +24,9 @@ func (e Editor) Add(name string, players [][]byte, expiresAt int64) (added int) 
 		old, found := stored(e.Tx, name, player)
 		if found {
 			unschedule(e.Tx, name, old)
+			if old.ExpiresAt != expiresAt {
+				resize(e.Tx, name, 0)
+			}
 		} else {
 			e.Tx.Put(playerKey(player).Text(name), present)
 			resize(e.Tx, name, +1)
@@ -72,9 +75,14 @@ func drop(tx store.Tx, name string, m Member) {
 	resize(tx, name, -1)
 }
 
+// resize starts a new edition of the segment unless it grows.
 func resize(tx store.Tx, name string, by int) {
+	stamp := edition(tx, name)
+	if stamp == 0 || by <= 0 {
+		stamp = tx.Stamp(0)
+	}
 	if size := Size(tx, name) + by; size > 0 {
-		tx.Put(sizeKey(name), encode(int64(size)))
+		tx.Put(sizeKey(name), append(encode(int64(size)), encode(stamp)...))
 	} else {
 		tx.Delete(sizeKey(name))
 	}

@@ -37,8 +37,12 @@ var guardCommands = map[string]func(*world, call) (string, error){
 		return string(r.Outcome), err
 	},
 	"invite": func(w *world, c call) (string, error) {
-		_, err := w.AddToSegment(w.t.Context(), c.caller, c.words[0], asBytes(c.words[1:]), 0)
+		ttl, _ := time.ParseDuration(c.options["for"])
+		_, err := w.AddToSegment(w.t.Context(), c.caller, c.words[0], asBytes(c.words[1:]), ttl)
 		return "", err
+	},
+	"uninvite": func(w *world, c call) (string, error) {
+		return "", w.RemoveFromSegment(w.t.Context(), c.caller, c.words[0], []byte(c.words[1]))
 	},
 	"reviews": func(w *world, c call) (string, error) {
 		all, err := w.reviews(c.options["board"])

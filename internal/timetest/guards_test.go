@@ -56,8 +56,8 @@ func TestEventsPassGuardsAndABacklogKeepsItsPace(t *testing.T) {
 	onEachStore(t, func(t *testing.T, s *site) {
 		s.define("b", `{"operator":"add","feed":[{"event":"win","fields":{"score":"1"}}],"guard":{"rate":"1/m"}}`)
 		wins := func(member string) (batch []events.Event) {
-			for i, ago := range []time.Duration{300, 200, 190, 100} {
-				at := s.now().Add(-ago * time.Second).Format(time.RFC3339)
+			for i, ago := range []int{300, 200, 190, 100} {
+				at := s.now().Add(-time.Duration(ago) * time.Second).Format(time.RFC3339)
 				batch = append(batch, must(events.Parse(fmt.Appendf(nil, `{"id":"%d","type":"win","member":%q,"at":%q}`, i, member, at))))
 			}
 			return batch
