@@ -45,6 +45,7 @@ var suites = []suite{
 	{"stream", "how soon 5,000 viewers see a change, under 20,000 writes a second", []int{million}, streamSuite},
 	{"profiles", "pages with profiles and their memory, on both stores", []int{million}, profilesSuite},
 	{"kafka", "a backlog of Kafka events into three boards each, on both stores", []int{million}, kafkaSuite},
+	{"players", "the board among friends, and monthly actives, on both stores", []int{million, 10 * million}, playersSuite},
 	{"cluster", "a node on Redis and SQL, beside the textbook service", []int{million}, clusterSuite},
 	{"cold", "ranks below the hot tier of a cluster, and their cost to writes", []int{million, 10 * million}, coldSuite},
 	{"launch", "twelve boards under a launch day's traffic for -soak, then kill -9 and a check of every rank", []int{million}, launchSuite},

@@ -36,6 +36,8 @@ type population struct {
 	members int
 	shape   shape
 	records atomic.Int64
+	// targetSize is the size that the targets of its figures are set for, if that is not a million.
+	targetSize int
 }
 
 func (p *population) String() string { return fmt.Sprintf("%s members, %s", count(p.members), p.shape) }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,26 +37,29 @@ var experiments = []experiment{
 func timeSuite(b *bench, sizes []int) error {
 	return each(b.populations(sizes, uniform), func(p *population) error {
 		printHeading(fmt.Sprintf("Snapshots, closings and windows: %v", p), "", "Embedded", "Cluster on "+b.sql.Name, "Target, embedded")
-		return each(experiments, func(e experiment) (err error) {
-			var embedded, cluster []figure
-			if b.only.MatchString(e.name + " embedded") {
-				err = b.withEmbedded(e.definition, func(s *service) (err error) {
-					embedded, err = e.run(b, s, p)
-					return err
-				})
-			}
-			if b.only.MatchString(e.name+" cluster") && err == nil {
-				err = b.withNode(e.definition, func(n node) (err error) {
-					cluster, err = e.run(b, n.service, p)
-					return err
-				})
-			}
-			if err == nil {
-				printFigures(p, embedded, cluster)
-			}
+		return each(experiments, func(e experiment) error { return b.onBothStores(e, p) })
+	})
+}
+
+// onBothStores runs an experiment on the stores that -only allows, and prints its rows.
+func (b *bench) onBothStores(e experiment, p *population) (err error) {
+	var embedded, cluster []figure
+	if b.only.MatchString(e.name + " embedded") {
+		err = b.withEmbedded(e.definition, func(s *service) (err error) {
+			embedded, err = e.run(b, s, p)
 			return err
 		})
-	})
+	}
+	if b.only.MatchString(e.name+" cluster") && err == nil {
+		err = b.withNode(e.definition, func(n node) (err error) {
+			cluster, err = e.run(b, n.service, p)
+			return err
+		})
+	}
+	if err == nil {
+		printFigures(p, embedded, cluster)
+	}
+	return err
 }
 
 func printFigures(p *population, embedded, cluster []figure) {
@@ -66,7 +70,7 @@ func printFigures(p *population, embedded, cluster []figure) {
 		}
 		if embedded != nil {
 			f := embedded[i]
-			name, left, target = f.name, f.value, verdict(f.target, f.target != "" && p.members == million, f.met)
+			name, left, target = f.name, f.value, verdict(f.target, f.target != "" && p.members == cmp.Or(p.targetSize, million), f.met)
 		}
 		printRow(name, left, right, target)
 	}

@@ -14,7 +14,7 @@ import (
 // that most folds rewrite. A full tail spills into blocks, which hold 65,536
 // numbers each: those of the day, and those of the aligned spans of 4 and 16
 // days around it. So a fold writes little however many players there are, and
-// a month is read from at most ten spans.
+// 30 days are read from at most twelve spans.
 const (
 	maxTail   = 1 << 14
 	blockBits = 16

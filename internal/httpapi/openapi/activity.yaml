@@ -130,7 +130,7 @@ paths:
       operationId: countActives
       tags: [players]
       summary: Count the distinct players of some days
-      x-complexity: O(players) bits for each of at most 10 bitmaps a month, and for each item of the series
+      x-complexity: O(players) bits for about a dozen bitmaps a month, and for each item of the series
       parameters:
         - $ref: "#/components/parameters/first_day"
         - $ref: "#/components/parameters/last_day"
