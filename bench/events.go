@@ -23,29 +23,8 @@ func eventsSuite(b *bench, sizes []int) error {
 	return each(b.populations(sizes, uniform), func(p *population) error {
 		printHeading(fmt.Sprintf("Events in batches of %d, each changing three boards: %v; %d connections", batchRows, p, batchConns),
 			"", "Embedded", "Cluster on "+b.sql.Name, "Target, embedded")
-		return b.onBothStores(p, func(s *service) ([]figure, error) { return b.timeEvents(s, p) })
+		return b.onBothStores(experiment{"events", "{}", (*bench).timeEvents}, p)
 	})
-}
-
-// onBothStores prints the figures of a new embedded server beside those of a new cluster.
-func (b *bench) onBothStores(p *population, measure func(*service) ([]figure, error)) (err error) {
-	var embedded, cluster []figure
-	if b.only.MatchString("embedded") {
-		err = b.withEmbedded("{}", func(s *service) (err error) {
-			embedded, err = measure(s)
-			return err
-		})
-	}
-	if b.only.MatchString("cluster") && err == nil {
-		err = b.withNode("{}", func(n node) (err error) {
-			cluster, err = measure(n.service)
-			return err
-		})
-	}
-	if err == nil {
-		printFigures(p, embedded, cluster)
-	}
-	return err
 }
 
 func (b *bench) timeEvents(s *service, p *population) (figures []figure, err error) {

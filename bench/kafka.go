@@ -33,7 +33,8 @@ func kafkaSuite(b *bench, sizes []int) error {
 	return each(b.populations(sizes, uniform), func(p *population) error {
 		printHeading(fmt.Sprintf("A backlog in %d partitions on %s, each event changing three boards: %v", kafkaPartitions, broker.Name, p),
 			"", "Embedded", "Cluster on "+b.sql.Name, "Target, embedded")
-		return b.onBothStores(p, func(s *service) ([]figure, error) { return b.timeBacklogs(s, broker, p) })
+		run := func(b *bench, s *service, p *population) ([]figure, error) { return b.timeBacklogs(s, broker, p) }
+		return b.onBothStores(experiment{"kafka", "{}", run}, p)
 	})
 }
 
