@@ -96,6 +96,8 @@ type Definition struct {
 	Hot int `json:"hot,omitempty"`
 	// Public lets anyone read the standings without a key.
 	Public bool `json:"public,omitempty"`
+	// PublicProfile names the fields of profiles that readers without a key are shown.
+	PublicProfile []string `json:"public_profile,omitempty"`
 	// RedisKey is the key that names the board on the Redis port.
 	RedisKey string    `json:"redis_key,omitempty"`
 	Tiers    *TierRule `json:"tiers,omitempty"`

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"context"
 	"slices"
 
 	"github.com/laurel/laurel/internal/problem"
@@ -9,17 +10,45 @@ import (
 // Caller is who makes a request. The zero Caller has shown no key.
 type Caller struct {
 	role Role
-	// key is shared, and nil only for the zero Caller. A token has the key that issued it.
-	key *Key
-	// player is whose token the caller holds.
-	player string
+	// grant is nil only for the zero Caller. A token has the grant that issued it.
+	grant *grant
+	// player is whose token the caller holds, and expiresAt when that ends.
+	player    string
+	expiresAt int64
 }
 
-// Root is the holder of the server's own admin key.
-var Root = Caller{role: Admin, key: &Key{Name: "admin"}}
+// rootName names the server's own admin key.
+const rootName = "admin"
+
+// Root is the holder of that key.
+var Root = Caller{role: Admin, grant: lastingGrant(rootName)}
 
 // System returns a writer that is a part of the server.
-func System(name string) Caller { return Caller{role: Writer, key: &Key{Name: name}} }
+func System(name string) Caller { return Caller{role: Writer, grant: lastingGrant(name)} }
+
+// Describe returns the caller's key, or for a token one that is named after its player.
+func (c Caller) Describe() Key {
+	if c.role == Player {
+		return Key{Name: c.player, Role: Player, ExpiresAt: c.expiresAt}
+	}
+	key := *c.grant.key
+	key.Role = c.role
+	if until := c.grant.until.Load(); until != never {
+		key.ExpiresAt = until
+	}
+	return key
+}
+
+// OnEnd calls end when the caller's key expires or is revoked, unless stop is called first.
+func (c Caller) OnEnd(end func()) (stop func() bool) {
+	if !c.grant.stored() {
+		return func() bool { return true }
+	}
+	return context.AfterFunc(c.grant.ctx, end)
+}
+
+// Metered reports whether the caller holds a key that has a rate.
+func (c Caller) Metered() bool { return c.role >= Reader && c.grant.limiter != nil }
 
 // Role returns how far the caller is trusted.
 func (c Caller) Role() Role { return c.role }
@@ -28,14 +57,14 @@ func (c Caller) Role() Role { return c.role }
 func (c Caller) Anonymous() bool { return c.role == Anonymous }
 
 // Name names the caller's key in the audit log.
-func (c Caller) Name() string { return c.key.Name }
+func (c Caller) Name() string { return c.grant.key.Name }
 
 // Confined reports whether the caller's key is only for some boards.
-func (c Caller) Confined() bool { return c.key != nil && len(c.key.Boards) > 0 }
+func (c Caller) Confined() bool { return c.grant != nil && len(c.grant.key.Boards) > 0 }
 
 // MaySee reports whether a board is among those that the caller's key is for.
 func (c Caller) MaySee(boardID string) bool {
-	return !c.Confined() || slices.ContainsFunc(c.key.Boards, func(pattern string) bool { return matches(pattern, boardID) })
+	return !c.Confined() || slices.ContainsFunc(c.grant.key.Boards, func(pattern string) bool { return matches(pattern, boardID) })
 }
 
 // ErrNoKey refuses a caller who has shown nothing.

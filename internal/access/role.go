@@ -22,3 +22,15 @@ const (
 var roleNames = [...]string{"anonymous", "player", "reader", "writer", "admin"}
 
 func (r Role) String() string { return roleNames[r] }
+
+var errRole = invalid("role must be reader, writer or admin")
+
+// ParseRole reads the role of a key.
+func ParseRole(name string) (Role, error) {
+	for role := Reader; role <= Admin; role++ {
+		if name == role.String() {
+			return role, nil
+		}
+	}
+	return Anonymous, errRole
+}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
 )
 
@@ -29,7 +30,10 @@ type Definition struct {
 	Hot        int               `json:"hot,omitempty"`
 	Public     bool              `json:"public"`
 	RedisKey   string            `json:"redis_key,omitempty"`
-	Tiers      *TierDefinition   `json:"tiers,omitempty"`
+
+	// PublicProfile names the fields of profiles that readers without a key are shown.
+	PublicProfile []string        `json:"public_profile,omitempty"`
+	Tiers         *TierDefinition `json:"tiers,omitempty"`
 
 	Source *SourceDefinition `json:"source,omitempty"`
 	League *LeagueDefinition `json:"league,omitempty"`
@@ -134,6 +138,9 @@ const (
 
 // ParseDefinition reads a definition from JSON, refusing unknown keys.
 func ParseDefinition(text []byte) (Definition, error) {
+	if len(text) > limit.DefinitionBytes {
+		return Definition{}, problem.New(problem.TooLarge, "the definition has %d bytes: the limit is %d", len(text), limit.DefinitionBytes)
+	}
 	var parsed struct {
 		Definition
 		ID looseID `json:"id"`

@@ -83,6 +83,8 @@ func checkSettings(def *Definition) error {
 	switch {
 	case len(def.Title) > limit.TitleBytes:
 		return invalid("title has %d bytes: the limit is %d", len(def.Title), limit.TitleBytes)
+	case len(def.PublicProfile) > limit.PublicFields:
+		return invalid("public_profile has %d fields: the limit is %d", len(def.PublicProfile), limit.PublicFields)
 	case def.Keep < 0 || def.Keep > math.MaxInt32:
 		return invalid("keep is %d: give a number of rows, or leave it out to keep all", def.Keep)
 	case def.Hot < 0 || def.Hot > math.MaxInt32:

@@ -40,6 +40,8 @@ func commands(r *remote) []*cobra.Command {
 		webhooksCommand(r),
 		jobsCommand(r),
 		topicsCommand(r),
+		keysCommand(r),
+		auditCommand(r),
 		importCommand(r),
 		exportCommand(r),
 		checkCommand(r),

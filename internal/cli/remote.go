@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -23,6 +24,7 @@ type remote struct {
 	url      string
 	key      string
 	dataDir  string
+	caFile   string
 	retryFor time.Duration
 	// keySource says where the key in use came from, or is empty if there is none.
 	keySource string
@@ -34,6 +36,7 @@ func (r *remote) command(cmd *cobra.Command, run func(cmd *cobra.Command, c *cli
 	flags.StringVar(&r.url, "url", client.DefaultURL, "the server's `URL`")
 	flags.StringVar(&r.key, "key", "", "the `KEY` to send (default: the admin key, for a server on this machine)")
 	flags.StringVar(&r.dataDir, "data", server.DefaultDataDir, "the server's data `DIR`, where its admin key is found")
+	flags.StringVar(&r.caFile, "ca", "", "trust the PEM certificates in this `FILE` to vouch for the server")
 	flags.DurationVar(&r.retryFor, "retry-for", 2*time.Second, "how long to keep trying a server that is down or busy")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c, err := r.connect()
@@ -50,7 +53,15 @@ func (r *remote) connect() (*client.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return client.New(r.url, key, client.WithRetryFor(r.retryFor))
+	options := []client.Option{client.WithRetryFor(r.retryFor)}
+	if r.caFile != "" {
+		roots, err := readAuthorities(r.caFile)
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, client.WithRootCAs(roots))
+	}
+	return client.New(r.url, key, options...)
 }
 
 func (r *remote) findKey() (string, error) {
@@ -87,6 +98,9 @@ func (r *remote) explain(err error) error {
 		if op, ok := errors.AsType[*net.OpError](failed); ok && op.Op == "dial" {
 			return fmt.Errorf("no server answers at %s (%w): start one with `laurel serve`, or name another with --url", r.url, op.Err)
 		}
+	}
+	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		return fmt.Errorf("%w: give the certificate of its authority with --ca", err)
 	}
 	switch {
 	case errors.Is(err, client.ErrNoBoard):

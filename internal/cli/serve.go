@@ -47,8 +47,7 @@ func serveCommand() *cobra.Command {
 	storeFlags(flags, &s.config)
 	flags.StringVar(&s.config.HTTPAddr, "http", server.DefaultHTTPAddr, "the `ADDR` of the HTTP API")
 	flags.StringVar(&s.config.RESPAddr, "resp", server.DefaultRESPAddr, "the `ADDR` of the Redis port, or off")
-	flags.StringVar(&s.config.RESPCertFile, "resp-tls-cert", "", "require TLS on the Redis port, with the PEM certificate chain in this `FILE`")
-	flags.StringVar(&s.config.RESPKeyFile, "resp-tls-key", "", "the PEM `FILE` with that certificate's private key")
+	doorFlags(flags, &s.config)
 	flags.StringSliceVar(&s.config.ProfilePrefixes, "profile-prefix", nil, "`TEXT` to cut from a hash's key on the Redis port to leave a player's id; several are separated by commas")
 	flags.StringVar(&s.config.AdminKey, "admin-key", "", "the admin `KEY`, best given as LAUREL_ADMIN_KEY (default: one that the first start stores in the data directory)")
 	flags.DurationVar(&s.config.RequestTTL, "request-id-ttl", service.DefaultRequestTTL, "how long a request id is remembered")
@@ -123,7 +122,7 @@ func (s *serving) apply(ctx context.Context, self *client.Client) error {
 // attend announces a running server, plays the demo on it, and returns when it is to stop.
 func (s *serving) attend(cmd *cobra.Command, running *server.Server) error {
 	ctx, log := cmd.Context(), s.config.Logger
-	direct := &http.Client{Transport: &http.Transport{}} // a proxy must not see the key
+	direct := &http.Client{Transport: running.Transport()}
 	defer direct.CloseIdleConnections()
 	self, err := client.New(running.URL(), running.AdminKey(), client.WithHTTPClient(direct))
 	if err != nil {

@@ -12,6 +12,6 @@ func getBackup(r *request) error {
 		return err
 	}
 	ctx := r.server.ctx
-	r.sendStream("a backup", "application/octet-stream", snapshot, func(w io.Writer) error { return backup.Write(ctx, snapshot, w) })
+	r.sendDownload("a backup", "application/octet-stream", snapshot, func(w io.Writer) error { return backup.Write(ctx, snapshot, w) })
 	return nil
 }

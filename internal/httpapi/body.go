@@ -60,7 +60,7 @@ func (r *request) bodyUnread() bool {
 // readBody returns the body, ready to decode. Memory is taken as bytes arrive, not as they are announced.
 func (r *request) readBody() (*body, error) {
 	most, whose := limit.BodyBytes, ""
-	if r.caller.Anonymous() {
+	if !r.keyed() {
 		most, whose = anonymousBodyBytes, " for a caller without a key"
 	}
 	length := r.http.Request.Header.ContentLength()
@@ -70,7 +70,9 @@ func (r *request) readBody() (*body, error) {
 			b = new(body)
 		}
 		var err error
-		if b.received, err = r.receive(b.received[:0], most); err != nil || len(b.received) < length {
+		if b.received, err = r.receive(b.received[:0], most); errors.Is(err, errOverloaded) {
+			return nil, err
+		} else if err != nil || len(b.received) < length {
 			status, refusal := unreadable(err)
 			return nil, statusError{status, refusal}
 		}
@@ -100,7 +102,10 @@ func (r *request) receive(dst []byte, most int) ([]byte, error) {
 			dst = slices.Grow(dst, max(len(dst), 512))
 		}
 		n, err := stream.Read(dst[len(dst):min(cap(dst), most+1)])
-		if dst = dst[:len(dst)+n]; errors.Is(err, io.EOF) {
+		if dst = dst[:len(dst)+n]; len(dst) > freeBodyBytes && r.hold(len(dst)) != nil {
+			return dst, errOverloaded
+		}
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err == nil && len(dst)-credited >= progressBytes {

@@ -14,7 +14,7 @@ func getExport(r *request) error {
 		return err
 	}
 	ctx := r.server.ctx
-	r.sendStream("an export", "application/jsonl", export, func(w io.Writer) error { return writeExport(ctx, export, w) })
+	r.sendDownload("an export", "application/jsonl", export, func(w io.Writer) error { return writeExport(ctx, export, w) })
 	return nil
 }
 

@@ -26,7 +26,9 @@ func TestProfiles(t *testing.T) {
 	}
 	for _, route := range [][]string{{"GET entries"}, {"GET members/a%2Fn"}, {"GET members/bob/around"}, {"POST lookup", `{"members":["bob","a/n"]}`}} {
 		a.call(route[0]+"?include=profile", route[1:]...).has(http.StatusOK, profile)
-		a.as("").call(route[0]+"?include=profile", route[1:]...).refused(http.StatusUnauthorized, problem.Unauthenticated, "only with a key")
+		if got := a.as("").call(route[0]+"?include=profile", route[1:]...).has(http.StatusOK); strings.Contains(got.body, "profile") {
+			t.Errorf("without a key or a public_profile: %s", got.body)
+		}
 		a.call(route[0]+"?include=friends", route[1:]...).invalid("only profile")
 	}
 	a.as("").call("GET /v1/players/a%2Fn").refused(http.StatusUnauthorized, problem.Unauthenticated, "needs a key")

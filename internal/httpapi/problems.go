@@ -116,5 +116,5 @@ func unreadable(err error) (status int, refusal error) {
 	if cause, ok := errors.AsType[net.Error](err); ok && cause.Timeout() {
 		return http.StatusRequestTimeout, invalid("the request stalled before its end: send it again")
 	}
-	return http.StatusBadRequest, invalid("the request is cut short or is not HTTP/1.1: percent-encode spaces in its URL, and use http:// unless a proxy adds TLS")
+	return http.StatusBadRequest, invalid("the request is cut short or is not HTTP/1.1: percent-encode spaces in its URL, and use https:// only if the server or a proxy has TLS")
 }

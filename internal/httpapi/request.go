@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -9,22 +8,26 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/laurel/laurel/internal/access"
+	"github.com/laurel/laurel/internal/gate"
 	"github.com/laurel/laurel/internal/metrics"
-	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/standings"
 )
 
 // keptBytes is the size up to which a request's buffers are kept for the next.
-const keptBytes = 256 << 10
+const (
+	keptBytes         = 256 << 10
+	strangerKeptBytes = 32 << 10
+)
 
 // request is one call with the memory that answers it. Requests are pooled, so
 // that the busy routes allocate nothing here.
 type request struct {
-	server  *Server
-	ctx     context.Context
-	http    *fasthttp.RequestCtx
+	server *Server
+	ctx    context.Context
+	http   *fasthttp.RequestCtx
+	// conn is nil for a door in memory.
+	conn    *gate.Conn
 	service *service.Service
 	caller  service.Caller
 	meter   *metrics.Route
@@ -35,6 +38,8 @@ type request struct {
 	// body is nil until it has been read.
 	body *body
 	out  []byte
+	// spent says that a large reply has grown the buffers below, which are then not worth keeping.
+	spent bool
 
 	boardID, partition, period, snapshot, compare recentString
 
@@ -49,6 +54,7 @@ func acquireRequest(s *Server, c *fasthttp.RequestCtx) *request {
 	r := requests.Get().(*request)
 	r.server, r.ctx, r.http, r.caller = s, s.ctx, c, service.Caller{}
 	r.meter = unroutedMeter
+	r.conn = gate.Of(c.Conn())
 	return r
 }
 
@@ -56,8 +62,8 @@ func (r *request) release() {
 	if r.body != nil {
 		r.body.release()
 	}
-	r.server, r.http, r.service, r.body = nil, nil, nil, nil
-	if cap(r.out) <= keptBytes {
+	r.server, r.http, r.conn, r.service, r.body = nil, nil, nil, nil, nil
+	if !r.spent && cap(r.out) <= keptBytes {
 		requests.Put(r)
 	}
 }
@@ -91,29 +97,6 @@ func (r *request) address() service.Address {
 	return at
 }
 
-var (
-	errNoKey     = problem.New(problem.Unauthenticated, "this request needs a key: send the header Authorization: Bearer KEY")
-	errNotBearer = problem.New(problem.Unauthenticated, "the Authorization header must be Bearer, a space and the key")
-)
-
-func (r *request) authenticate(rt *route) (err error) {
-	header := r.http.Request.Header.Peek("Authorization")
-	scheme, key, _ := bytes.Cut(header, []byte(" "))
-	switch {
-	case len(header) == 0 && rt.role == access.Anonymous:
-		return nil
-	case len(header) == 0:
-		return errNoKey
-	case !bytes.EqualFold(scheme, []byte("Bearer")):
-		return errNotBearer
-	}
-	r.caller, err = r.service.Authenticate(bytes.TrimLeft(key, " "))
-	if err != nil || rt.own && r.caller.Role() == access.Player {
-		return err
-	}
-	return r.caller.Reaches(rt.role)
-}
-
 const jsonType = "application/json"
 
 func setHeaders(c *fasthttp.RequestCtx, status int, contentType string) {
@@ -129,8 +112,10 @@ func (r *request) send(out []byte) error {
 	out = append(out, '\n')
 	r.out = out
 	setHeaders(r.http, http.StatusOK, jsonType)
-	if cap(r.out) > keptBytes {
-		r.http.Response.SetBodyRaw(r.out) // release drops this request
+	// A connection keeps the buffer of a copied body for as long as it is open.
+	if cap(r.out) > keptBytes || len(r.out) > strangerKeptBytes && !r.keyed() {
+		r.http.Response.SetBodyRaw(r.out)
+		r.out, r.spent = nil, cap(r.out) > keptBytes
 	} else {
 		r.http.Response.SetBody(r.out)
 	}

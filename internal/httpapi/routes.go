@@ -35,6 +35,7 @@ var routes = slices.Concat(
 	banRoutes,
 	eventRoutes,
 	reviewRoutes,
+	accessRoutes,
 	distributionRoutes,
 	friendRoutes,
 	segmentRoutes,
@@ -126,7 +127,7 @@ const maxSegments = 8
 
 // match finds the route of a path as it was sent, and sets r.ids. The path is
 // split before it is decoded and is never cleaned, so an id may hold anything.
-func (r *request) match(path []byte) (*route, error) {
+func (r *request) match(method, path []byte) (*route, error) {
 	var space [maxSegments][]byte
 	segments := space[:0]
 	for rest, more := bytes.CutPrefix(path, []byte("/")); more && len(segments) < maxSegments; {
@@ -134,8 +135,7 @@ func (r *request) match(path []byte) (*route, error) {
 		segment, rest, more = bytes.Cut(rest, []byte("/"))
 		segments = append(segments, segment)
 	}
-	method := r.http.Method()
-	if r.http.IsHead() {
+	if string(method) == http.MethodHead {
 		method = []byte(http.MethodGet)
 	}
 	for i := range routes {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/backup"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/problem"
@@ -178,34 +177,4 @@ func TestOperations(t *testing.T) {
 	must(backup.Verify(strings.NewReader(a.call("GET /v1/backup").body)))
 	a.as("").call("GET /v1/openapi.yaml").has(http.StatusOK, string(must(description())))
 	a.as("").call("GET /readyz").is(`{"status":"ok"}`)
-}
-
-func TestAccess(t *testing.T) {
-	a := start(t, `{"public":true}`)
-	a.call("PUT /v1/boards/private", `{}`)
-	a.submit(`{"member":"m","score":1,"meta":"secret"}`)
-	for _, route := range routes {
-		if route.unguarded {
-			continue
-		}
-		call := func(authorization, boardID string) reply {
-			line := route.method + " " + strings.NewReplacer("{board}", boardID, "{member}", "m", "{partition}", "p", "{import}", "i").Replace(route.pattern)
-			if strings.HasSuffix(line, "/rank") {
-				line += "?score=1"
-			}
-			if route.method == http.MethodPost {
-				return a.as(authorization).call(line, `{"members":["m"]}`)
-			}
-			return a.as(authorization).call(line)
-		}
-		for _, got := range []reply{call("", "private"), call("", "absent"), call("Bearer wrong", "b"), call("Bearer", "b"), call("Basic "+adminKey, "b")} {
-			got.refused(http.StatusUnauthorized, problem.Unauthenticated, "key").withHeader("WWW-Authenticate", `Bearer realm="laurel"`)
-		}
-		if got := call("", "b"); route.role != access.Anonymous {
-			got.refused(http.StatusUnauthorized, problem.Unauthenticated, "Authorization")
-		} else if strings.Contains(got.has(http.StatusOK).body, "secret") {
-			t.Errorf("%s shows meta without a key", got.request)
-		}
-	}
-	a.as("bearer "+adminKey).call("GET members/m").has(http.StatusOK, "secret")
 }

@@ -5,6 +5,7 @@ package httpapi
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"fmt"
 	"log/slog"
 	"net"
@@ -16,6 +17,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/laurel/laurel/internal/access"
+	"github.com/laurel/laurel/internal/gate"
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/live"
 	"github.com/laurel/laurel/internal/metrics"
@@ -43,6 +45,14 @@ type Options struct {
 	MaxViewers int
 	Heartbeat  time.Duration
 	Logger     *slog.Logger
+
+	// TLS, if set, is required of every client.
+	TLS *tls.Config
+	// Gate may be shared with the other door.
+	Gate *gate.Gate
+	// Origins are those whose pages may call any route, and ClientIPHeader is where a proxy gives the client's address.
+	Origins        []string
+	ClientIPHeader string
 }
 
 // Server answers HTTP requests. Until it has a service it is alive but not ready.
@@ -62,11 +72,15 @@ func New(opts Options) *Server {
 	opts.StallTimeout = cmp.Or(opts.StallTimeout, defaultStallTimeout)
 	opts.Logger = cmp.Or(opts.Logger, slog.Default())
 	opts.Heartbeat = cmp.Or(opts.Heartbeat, defaultHeartbeat)
+	if opts.Gate == nil {
+		opts.Gate = gate.New(gate.Limits{})
+	}
 	s := &Server{opts: opts, viewers: live.NewHub(cmp.Or(opts.MaxViewers, limit.Viewers))}
 	s.ctx, s.abandon = context.WithCancel(context.Background())
 	s.http = fasthttp.Server{
 		Handler:      s.handle,
 		ErrorHandler: refuseMalformed,
+		ConnState:    noteState,
 		Logger:       slog.NewLogLogger(opts.Logger.Handler(), slog.LevelDebug),
 
 		ReadTimeout:     opts.StallTimeout,
@@ -92,7 +106,12 @@ func New(opts Options) *Server {
 func (s *Server) Attach(svc *service.Service) { s.service.Store(svc) }
 
 // Serve accepts connections until the listener is closed.
-func (s *Server) Serve(l net.Listener) error { return s.http.Serve(listener{l}) }
+func (s *Server) Serve(l net.Listener) error {
+	if s.opts.TLS != nil {
+		return s.http.Serve(tls.NewListener(s.opts.Gate.Listen(l, ""), s.opts.TLS))
+	}
+	return s.http.Serve(s.opts.Gate.Listen(l, noRoom))
+}
 
 // Shutdown stops listening and waits for the requests in flight, or abandons them when ctx ends.
 func (s *Server) Shutdown(ctx context.Context) error {
@@ -109,9 +128,11 @@ func (s *Server) handle(c *fasthttp.RequestCtx) {
 			r.refuse(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 		}
 	}()
-	if err := s.dispatch(r); err != nil {
+	route, err := s.dispatch(r)
+	if err != nil {
 		r.refuse(err)
 	}
+	r.share(route)
 	if r.bodyUnread() {
 		lingerOnClose(c)
 	}
@@ -124,15 +145,25 @@ var (
 	errNotReady = problem.New(problem.Unavailable, "the store cannot take writes or answer exactly: the server's log has the cause")
 )
 
-func (s *Server) dispatch(r *request) error {
-	uri := r.http.URI()
-	route, err := r.match(uri.PathOriginal())
-	if err != nil {
-		if r.servePage(string(uri.PathOriginal())) {
-			return nil
-		}
-		return err
+// dispatch answers a request, and returns its route if it has one.
+func (s *Server) dispatch(r *request) (*route, error) {
+	path := r.http.URI().PathOriginal()
+	if r.http.IsOptions() && r.preflight(path) {
+		return nil, nil
 	}
+	route, err := r.match(r.http.Method(), path)
+	if err == nil {
+		err = s.answer(r, route)
+	} else if r.servePage(string(path)) {
+		return nil, nil
+	}
+	if err == nil {
+		err = r.holdReply(route)
+	}
+	return route, err
+}
+
+func (s *Server) answer(r *request, route *route) (err error) {
 	r.service, r.meter = s.service.Load(), route.meter
 	if route.unguarded {
 		return route.serve(r)
@@ -140,10 +171,10 @@ func (s *Server) dispatch(r *request) error {
 	if r.service == nil {
 		return errStarting
 	}
-	if err := r.authenticate(route); err != nil {
+	if err := r.admit(route); err != nil {
 		return err
 	}
-	if err := r.query.parse(uri.QueryString(), route.parameters); err != nil {
+	if err := r.query.parse(r.http.URI().QueryString(), route.parameters); err != nil {
 		return err
 	}
 	if err = route.serve(r); err == nil && route.role == access.Anonymous && route.method == http.MethodGet {

@@ -24,6 +24,15 @@ func (r *request) sendStream(name, contentType string, source io.Closer, write f
 	r.http.SetBodyStream(&stream{Closer: source, name: name, write: write, server: r.server, conn: r.http.Conn()}, chunked)
 }
 
+// sendDownload is sendStream for a reply that is cut off when the caller's key ends.
+func (r *request) sendDownload(name, contentType string, source io.Closer, write func(io.Writer) error) {
+	caller, socket := r.caller, r.conn
+	r.sendStream(name, contentType, source, func(w io.Writer) error {
+		defer caller.OnEnd(func() { socket.Cut() })()
+		return write(w)
+	})
+}
+
 // SupportsBodyWriteTo has fasthttp call WriteTo in place of Read.
 func (*stream) SupportsBodyWriteTo() bool { return true }
 

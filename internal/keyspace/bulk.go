@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/problem"
@@ -23,6 +24,7 @@ const (
 
 // Bulk runs the commands that ErrBulk stopped, in steps between which other clients are served.
 type Bulk struct {
+	Caller   access.Caller
 	Store    store.Store
 	Prefixes []string
 	Archives *archive.Cache
@@ -32,7 +34,7 @@ type Bulk struct {
 }
 
 func (b *Bulk) keys(r store.Reader, tx store.Tx) *Keys {
-	k := &Keys{Prefixes: b.Prefixes, Archives: b.Archives}
+	k := &Keys{Caller: b.Caller, Prefixes: b.Prefixes, Archives: b.Archives}
 	k.Begin(r, tx, b.Now(), 0)
 	return k
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
@@ -40,6 +41,8 @@ const (
 // Keys runs commands within one view or transaction at a time. A method that
 // returns an error has changed nothing.
 type Keys struct {
+	// Caller reaches only the boards, and the other keys, that fit their key's patterns.
+	Caller access.Caller
 	// Prefixes are cut from a key to leave a player's id.
 	Prefixes []string
 	// Archives serves the boards whose present standings are final.
@@ -127,6 +130,8 @@ func (k *Keys) find(key []byte) (e entry, err error) {
 	switch {
 	case err != nil:
 		return e, err
+	case !k.Caller.MaySee(e.board.ID):
+		return entry{}, problem.New(problem.Forbidden, "%q does not fit the board patterns of this connection's key", key)
 	case e.board.Successor == 0 && e.board.Exists(k.now):
 		k.locate(&e)
 		return e, nil

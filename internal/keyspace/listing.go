@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/laurel/laurel/internal/access"
 )
 
 const (
@@ -100,6 +102,7 @@ type Listings struct {
 
 // listingName stands for one scan. Its key is empty for SCAN.
 type listingName struct {
+	caller       access.Caller
 	ticket       uint64
 	key, pattern string
 	kind         Type

@@ -61,7 +61,7 @@ func (s *Scan) unkeptPage(l *listing) (items iter.Seq[[]byte], next uint64) {
 
 // page answers from the scan's kept listing, or else from one that pass fills.
 func (b *Bulk) page(key []byte, s *Scan, pass func(*listing) error) (items iter.Seq[[]byte], next uint64, err error) {
-	name := listingName{ticket: s.Cursor / buckets, key: string(key), pattern: string(s.Pattern), kind: s.Type}
+	name := listingName{caller: b.Caller, ticket: s.Cursor / buckets, key: string(key), pattern: string(s.Pattern), kind: s.Type}
 	l := b.Listings.find(name, s.bucket())
 	if l == nil {
 		l = s.newListing()

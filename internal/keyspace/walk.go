@@ -115,7 +115,7 @@ func boardsByID(start string) step {
 		for _, b := range boards {
 			e := entry{board: b}
 			k.locate(&e)
-			if ids = append(ids, b.ID); b.Exists(k.now) && b.RedisKey == "" && k.typeOf(&e) != None {
+			if ids = append(ids, b.ID); b.Exists(k.now) && k.Caller.MaySee(b.ID) && b.RedisKey == "" && k.typeOf(&e) != None {
 				keys = append(keys, b.ID)
 			}
 		}
@@ -126,7 +126,7 @@ func boardsByID(start string) step {
 func mappedTables(id string) step {
 	return func(k *Keys, after string) (keys, ids []string, err error) {
 		b, err := catalog.Lookup(k.r, id)
-		if b.Rules == nil {
+		if b.Rules == nil || !k.Caller.MaySee(id) {
 			return nil, nil, err
 		}
 		b.Enter(k.r, k.now)
@@ -146,7 +146,7 @@ func mappedTables(id string) step {
 func profilesUnder(prefix, start string) step {
 	return func(k *Keys, after string) (keys, ids []string, err error) {
 		for _, p := range profile.List(k.r, start, after, walkStep, k.now) {
-			if ids = append(ids, p.Player); p.Object != nil && k.listedPrefix(&p) == prefix {
+			if ids = append(ids, p.Player); p.Object != nil && k.listedPrefix(&p) == prefix && k.Caller.MaySee(prefix+p.Player) {
 				keys = append(keys, prefix+p.Player)
 			}
 		}

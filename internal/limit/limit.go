@@ -24,13 +24,15 @@ const (
 	Buckets = 200
 )
 
+// DefinitionBytes bounds a board's definition, as JSON.
+const DefinitionBytes = 256 << 10
+
 // ProfileBytes bounds a player's profile, as compact JSON.
 const ProfileBytes = 16 << 10
 
 // Bounds of the Redis port.
 const (
-	Connections = 10_000
-	RedisKeys   = 1_000 // boards that have a redis_key
+	RedisKeys = 1_000 // boards that have a redis_key
 
 	CommandBytes = 64 << 20
 	CommandArgs  = 1 << 20
@@ -102,6 +104,26 @@ const (
 	AttemptPeriods = 1_000
 	Reviews        = 10 // a member's held scores on a board, and again their flags
 	ReasonBytes    = 1 << 10
+)
+
+// Bounds on all of a node's clients together.
+const (
+	Connections = 30_000
+
+	// The memory that waits on clients: bodies and replies over HTTP, without and
+	// with a key, and commands, MULTI queues and unread input on the Redis port.
+	StrangersHeldBytes = 32 << 20
+	KeyedHeldBytes     = 64 << 20
+	RedisHeldBytes     = 256 << 20
+)
+
+// Bounds of keys, tokens and the audit log.
+const (
+	Keys         = 1_000
+	KeyPatterns  = 100
+	PublicFields = 100 // of a profile, for one board
+	TokenTime    = 24 * time.Hour
+	AuditAge     = 400 * 24 * time.Hour
 )
 
 // ClockSkew is how far ahead of the server's clock a submission may be dated.

@@ -5,6 +5,7 @@ import (
 	"net"
 	"strings"
 
+	"github.com/laurel/laurel/internal/gate"
 	"github.com/laurel/laurel/internal/keyspace"
 	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
@@ -26,11 +27,13 @@ const (
 type call struct {
 	cmd  *command
 	args [][]byte
+	// refused is why the client's key does not allow it, if it does not.
+	refused error
 }
 
 // runnable reports whether the call may be part of a stretch.
 func (c call) runnable() bool {
-	return c.cmd != nil && c.cmd.access >= plain && c.cmd.takes(len(c.args))
+	return c.cmd != nil && c.cmd.access >= plain && c.cmd.takes(len(c.args)) && c.refused == nil
 }
 
 // conn is one client. It takes all the commands that have arrived, runs them in
@@ -42,12 +45,17 @@ type conn struct {
 	stream net.Conn
 	id     int64
 
+	// input and queued answer for a large input buffer and for the open MULTI.
+	input, queued gate.Share
+
 	in     []byte
 	parser parser
 	out    replies
 
 	name, libraryName, libraryVersion string
-	// session and keys are nil until the client has shown a key.
+	// These are zero until the client has shown a key. unwatch keeps that key's end from closing the connection.
+	caller  service.Caller
+	unwatch func() bool
 	session *service.KeySession
 	keys    *keyspace.Keys
 	multi   *transaction
@@ -67,6 +75,12 @@ type conn struct {
 
 func (c *conn) serve() {
 	c.in, c.parser.stranger = make([]byte, 0, smallInput), true
+	c.unwatch = func() bool { return true }
+	defer func() {
+		c.unwatch()
+		c.input.Release()
+		c.queued.Release()
+	}()
 	for !c.closing {
 		n, err := c.stream.Read(c.in[len(c.in):cap(c.in)])
 		c.in = c.in[:len(c.in)+n]
@@ -75,7 +89,9 @@ func (c *conn) serve() {
 		if err != nil {
 			return
 		}
-		c.keep(rest)
+		if c.keep(rest); c.multi == nil {
+			c.queued.Release()
+		}
 	}
 }
 
@@ -88,6 +104,13 @@ func (c *conn) keep(rest []byte) {
 	case size > roomyInput && len(rest) < roomyInput/2:
 		size = roomyInput
 	case len(rest) == len(c.in):
+		return
+	}
+	if !c.hold(&c.input, size) {
+		c.out.error(string(errOverloaded))
+		c.flush()
+		c.closing = true
+		c.link.Linger()
 		return
 	}
 	if size != cap(c.in) {
@@ -103,6 +126,7 @@ func (c *conn) answer(input []byte) []byte {
 	for !c.closing {
 		var err error
 		input, err = c.take(input)
+		c.screen()
 		start := metrics.Now()
 		for calls := c.calls; len(calls) > 0 && !c.closing; {
 			if calls = calls[c.dispatch(calls):]; len(c.out.buf) > flushBytes {
@@ -138,6 +162,9 @@ func (c *conn) take(input []byte) (rest []byte, err error) {
 			next.cmd = lookup(next.args[0])
 		}
 		c.calls, previous = append(c.calls, next), next
+		if next.cmd != nil && next.cmd.access == greeting {
+			break // what follows may come under another key
+		}
 	}
 	return input, err
 }
@@ -179,7 +206,7 @@ func (c *conn) admit(next call) error {
 	case c.session == nil && next.cmd.access != greeting:
 		return errNoAuth
 	}
-	return nil
+	return next.refused
 }
 
 // queue adds a call to the open MULTI, unless it has been refused.
@@ -187,8 +214,12 @@ func (c *conn) queue(next call, err error) {
 	if err == nil {
 		err = c.multi.add(next)
 	}
+	if err == nil && !c.hold(&c.queued, c.multi.bytes) {
+		err = errOverloaded
+	}
 	if err != nil {
 		*c.multi = transaction{spoiled: true}
+		c.queued.Release()
 		c.fail(err)
 		return
 	}
@@ -214,6 +245,8 @@ func (c *conn) fail(err error) {
 		c.out.error(string(text))
 	case errors.Is(err, keyspace.ErrWrongType):
 		c.out.error("WRONGTYPE Operation against a key holding the wrong kind of value")
+	case problem.CodeOf(err) == problem.Forbidden:
+		c.out.error("NOPERM " + err.Error())
 	case problem.CodeOf(err) == problem.Internal:
 		c.server.opts.Logger.Error("a command on the Redis port failed", "error", err)
 		c.out.error("ERR internal error: see the server's log")

@@ -133,7 +133,7 @@ func TestAClientLibraryOverTLS(t *testing.T) {
 	dir := t.TempDir()
 	trust := must(testserver.WriteCertificate(dir))
 	s := newSite(t, func(c *server.Config) {
-		c.RESPCertFile, c.RESPKeyFile = filepath.Join(dir, "cert.pem"), filepath.Join(dir, "key.pem")
+		c.CertFile, c.KeyFile = filepath.Join(dir, "cert.pem"), filepath.Join(dir, "key.pem")
 	})
 	library := redis.NewClient(&redis.Options{Addr: s.RESPAddr(), Password: servertest.AdminKey, TLSConfig: trust})
 	defer library.Close()

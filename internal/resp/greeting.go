@@ -3,6 +3,8 @@ package resp
 import (
 	"bytes"
 	"fmt"
+
+	"github.com/laurel/laurel/internal/problem"
 )
 
 var errNoAuth = refusal("NOAUTH Authentication required.")
@@ -17,17 +19,24 @@ func auth(c *conn, args [][]byte) error {
 
 // authenticate takes no user name, as the key alone says who calls.
 func (c *conn) authenticate(key []byte) error {
-	caller, err := c.server.service.Authenticate(key)
-	if err != nil {
+	svc := c.server.service
+	caller, err := svc.Authenticate(key)
+	if problem.CodeOf(err) == problem.Unauthenticated {
 		return refusal("WRONGPASS invalid username-password pair or user is disabled.")
+	} else if err != nil {
+		return err
 	}
-	session, err := c.server.service.OpenKeys(caller, c.server.opts.ProfilePrefixes, c.runStretch)
-	if err == nil {
-		c.session, c.keys, c.parser.stranger = session, &session.Keys, false
-		session.Bulk.Listings, session.Keys.MaxChanges = &c.server.listings, c.server.opts.MaxChanges
-		c.link.trust()
+	session, err := svc.OpenKeys(caller, c.server.opts.ProfilePrefixes, c.runStretch)
+	if err != nil {
+		return refusal("WRONGPASS " + err.Error())
 	}
-	return err
+	c.caller, c.session, c.keys, c.parser.stranger = caller, session, &session.Keys, false
+	session.Bulk.Listings, session.Keys.MaxChanges = &c.server.listings, c.server.opts.MaxChanges
+	c.link.trust()
+	c.link.Begin(true)
+	c.unwatch()
+	c.unwatch = caller.OnEnd(c.link.Cut)
+	return nil
 }
 
 func hello(c *conn, args [][]byte) error {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/laurel/laurel/internal/gate"
 	"github.com/laurel/laurel/internal/limit"
 )
 
@@ -24,7 +25,8 @@ var longAgo = time.Unix(1, 0)
 // they read, and both sides would then wait for ever. So while a write is
 // stalled the link takes in what the client sends, up to a limit.
 type link struct {
-	net.Conn
+	*gate.Conn
+	budget *gate.Budget
 	// eviction closes the link of a client that shows no key. It is nil once one has.
 	eviction *time.Timer
 	// draining says that the server takes no more input.
@@ -33,9 +35,9 @@ type link struct {
 	backlog []byte
 }
 
-func newLink(socket net.Conn) *link {
-	l := &link{Conn: socket}
-	l.eviction = time.AfterFunc(limit.StrangerTime, func() { _ = socket.Close() })
+func newLink(socket *gate.Conn, budget *gate.Budget) *link {
+	l := &link{Conn: socket, budget: budget}
+	l.eviction = time.AfterFunc(limit.StrangerTime, socket.Cut)
 	_ = l.SetWriteDeadline(longAgo) // an error here comes again from the first write
 	return l
 }
@@ -60,6 +62,7 @@ func (l *link) Read(p []byte) (int, error) {
 	}
 	if len(l.backlog) == 0 {
 		l.backlog = nil
+		l.Held.Release()
 		return l.Conn.Read(p)
 	}
 	n := copy(p, l.backlog)
@@ -100,7 +103,7 @@ func (l *link) resume(p []byte, sent int, patience time.Duration) (int, error) {
 
 // readAhead ends at any error. One that lasts comes again from Read.
 func (l *link) readAhead() {
-	for len(l.backlog) < limit.UnreadBytes {
+	for len(l.backlog) < limit.UnreadBytes && l.Held.Hold(l.budget, cap(l.backlog)) {
 		l.backlog = slices.Grow(l.backlog, smallInput)
 		n, err := l.Conn.Read(l.backlog[len(l.backlog):cap(l.backlog)])
 		if l.backlog = l.backlog[:len(l.backlog)+n]; err != nil {

@@ -6,19 +6,18 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
 	"log/slog"
 	"net"
 	"runtime/debug"
 	"sync"
 	"time"
 
+	"github.com/laurel/laurel/internal/gate"
 	"github.com/laurel/laurel/internal/keyspace"
-	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/service"
 )
 
-// Options configures a Server. The zero Options are the defaults.
+// Options configures a Server. Only Gate is needed.
 type Options struct {
 	// TLS, if set, is required of every client.
 	TLS *tls.Config
@@ -26,7 +25,9 @@ type Options struct {
 	ProfilePrefixes []string
 	// MaxChanges, unless 0, is the most rows that a command or MULTI may change.
 	MaxChanges int
-	Logger     *slog.Logger
+	// Gate is shared with the other door.
+	Gate   *gate.Gate
+	Logger *slog.Logger
 }
 
 // Server answers Redis clients on one listener.
@@ -56,6 +57,11 @@ func Listen(addr string, svc *service.Service, opts Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	noRoom := "-ERR max number of clients reached\r\n"
+	if opts.TLS != nil {
+		noRoom = ""
+	}
+	listener = opts.Gate.Listen(listener, noRoom)
 	opts.Logger = cmp.Or(opts.Logger, slog.Default())
 	s := &Server{service: svc, opts: opts, listener: listener, started: time.Now(), links: make(map[*link]struct{})}
 	s.ctx, s.abandon = context.WithCancel(context.Background())
@@ -69,20 +75,15 @@ func (s *Server) Addr() string { return s.listener.Addr().String() }
 func (s *Server) accept() {
 	for {
 		socket, err := s.listener.Accept()
-		switch {
-		case errors.Is(err, net.ErrClosed):
-			return
-		case err != nil:
-			s.opts.Logger.Warn("could not accept a client on the Redis port", "error", err)
-			time.Sleep(100 * time.Millisecond)
-		default:
-			s.running.Go(func() { s.serve(socket) })
+		if err != nil {
+			return // the gate outlasts all but a closing
 		}
+		s.running.Go(func() { s.serve(gate.Of(socket)) })
 	}
 }
 
-func (s *Server) serve(socket net.Conn) {
-	c := &conn{server: s, link: newLink(socket)}
+func (s *Server) serve(socket *gate.Conn) {
+	c := &conn{server: s, link: newLink(socket, &s.opts.Gate.Redis)}
 	if c.stream = c.link; s.opts.TLS != nil {
 		c.stream = tls.Server(c.link, s.opts.TLS)
 	}
@@ -92,22 +93,20 @@ func (s *Server) serve(socket net.Conn) {
 		}
 		_ = c.stream.Close() // the client has had every reply that it will read
 		c.link.trust()
+		c.link.Held.Release()
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.links, c.link)
 	}()
 	if s.register(c) {
 		c.serve()
-	} else if s.opts.TLS == nil {
-		c.out.error("ERR max number of clients reached")
-		c.flush()
 	}
 }
 
 func (s *Server) register(c *conn) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.links == nil || len(s.links) >= limit.Connections {
+	if s.links == nil {
 		return false
 	}
 	s.accepted++
@@ -135,7 +134,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	stop := context.AfterFunc(ctx, func() {
 		s.abandon()
 		for l := range links {
-			_ = l.Close() // most have closed themselves
+			l.Cut()
 		}
 	})
 	s.running.Wait()

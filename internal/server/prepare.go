@@ -22,7 +22,7 @@ func (s *Server) prepare(ctx context.Context, svc *service.Service) error {
 
 	transport := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return pipes.Dial() }}
 	defer transport.CloseIdleConnections()
-	self, err := client.New(s.URL(), s.AdminKey(), client.WithHTTPClient(&http.Client{Transport: transport}))
+	self, err := client.New("http://"+s.listener.Addr().String(), s.AdminKey(), client.WithHTTPClient(&http.Client{Transport: transport}))
 	if err != nil {
 		return err
 	}

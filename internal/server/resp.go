@@ -1,7 +1,6 @@
 package server
 
 import (
-	"crypto/tls"
 	"fmt"
 
 	"github.com/laurel/laurel/internal/limit"
@@ -12,15 +11,9 @@ import (
 // DefaultRESPAddr is where the command line puts the Redis port.
 const DefaultRESPAddr = "127.0.0.1:7379"
 
-func listenRESP(c *Config, svc *service.Service) (*resp.Server, error) {
-	opts := resp.Options{ProfilePrefixes: c.ProfilePrefixes, Logger: c.Logger}
-	if c.RESPCertFile != "" || c.RESPKeyFile != "" {
-		certificate, err := tls.LoadX509KeyPair(c.RESPCertFile, c.RESPKeyFile)
-		if err != nil {
-			return nil, fmt.Errorf("TLS on the Redis port needs a certificate file and its key file: %w", err)
-		}
-		opts.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
-	}
+func (s *Server) listenRESP(svc *service.Service) (*resp.Server, error) {
+	c := &s.config
+	opts := resp.Options{TLS: s.tls, Gate: s.gate, ProfilePrefixes: c.ProfilePrefixes, Logger: c.Logger}
 	if c.Clustered() {
 		opts.MaxChanges = limit.ClusterRows
 	}

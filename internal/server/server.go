@@ -4,6 +4,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -12,7 +13,9 @@ import (
 	"time"
 
 	"github.com/laurel/laurel/client"
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/backup"
+	"github.com/laurel/laurel/internal/gate"
 	"github.com/laurel/laurel/internal/httpapi"
 	"github.com/laurel/laurel/internal/kafka"
 	"github.com/laurel/laurel/internal/resp"
@@ -37,10 +40,16 @@ type Config struct {
 	// A cluster has no directory, so its nodes must be given the key.
 	AdminKey string
 
+	// CertFile and KeyFile, together, make both ports require TLS.
+	CertFile, KeyFile string
+	// Origins are those whose pages may send keys and tokens, and ClientIPHeader is where a proxy gives the client's address.
+	Origins        []string
+	ClientIPHeader string
+	Rates          access.Rates
+	Gate           gate.Limits
+
 	// RESPAddr is where Redis clients connect. If it is empty, that port is off.
 	RESPAddr string
-	// RESPCertFile and RESPKeyFile, together, make the Redis port require TLS.
-	RESPCertFile, RESPKeyFile string
 	// ProfilePrefixes are cut from a key on the Redis port to leave a player's id.
 	ProfilePrefixes []string
 
@@ -73,6 +82,8 @@ func (c *Config) Clustered() bool { return c.RedisURL != "" || c.MySQLDSN != "" 
 type Server struct {
 	config   Config
 	listener net.Listener
+	tls      *tls.Config
+	gate     *gate.Gate
 	http     *httpapi.Server
 	resp     *resp.Server
 	store    store.Store
@@ -93,6 +104,13 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	if config.Clustered() && config.AdminKey == "" {
 		return nil, errors.New("a cluster has no directory to keep an admin key in: give every node the same one as LAUREL_ADMIN_KEY")
 	}
+	if min(config.Rates.Anonymous, config.Rates.Player, config.Gate.Connections) < 0 {
+		return nil, errors.New("a rate or a number of connections cannot be negative")
+	}
+	secured, err := loadTLS(&config)
+	if err = cmp.Or(err, httpapi.CheckOrigins(config.Origins)); err != nil {
+		return nil, err
+	}
 	config.DataDir = cmp.Or(config.DataDir, DefaultDataDir)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	var consumer *kafka.Consumer
@@ -109,8 +127,16 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
 		config:         config,
 		listener:       listener,
-		http:           httpapi.New(httpapi.Options{Version: config.Version, MaxViewers: config.MaxViewers, Logger: config.Logger}),
+		tls:            secured,
+		gate:           gate.New(config.Gate),
 		stopBackground: stop,
+	}
+	s.http = httpapi.New(httpapi.Options{
+		Version: config.Version, MaxViewers: config.MaxViewers, Logger: config.Logger,
+		TLS: secured, Gate: s.gate, Origins: config.Origins, ClientIPHeader: config.ClientIPHeader,
+	})
+	if room := s.gate.Room(); room < config.Gate.Connections {
+		config.Logger.Info("the limit on open files lowers that on connections", "connections", room)
 	}
 	s.background.Go(func() {
 		if err := s.http.Serve(listener); err != nil {
@@ -126,7 +152,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 		err = s.prepare(ctx, svc)
 	}
 	if err == nil && config.RESPAddr != "" {
-		s.resp, err = listenRESP(&config, svc)
+		s.resp, err = s.listenRESP(svc)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Shutdown(context.WithoutCancel(ctx)))
@@ -171,7 +197,7 @@ func (s *Server) openService(ctx context.Context) (*service.Service, error) {
 			return nil, err
 		}
 	}
-	return service.New(s.store, service.Options{AdminKey: c.AdminKey, RequestTTL: c.RequestTTL, Now: c.Now, Logger: c.Logger})
+	return service.New(s.store, service.Options{AdminKey: c.AdminKey, Rates: c.Rates, RequestTTL: c.RequestTTL, Now: c.Now, Logger: c.Logger})
 }
 
 // URL returns the address at which a client on this machine reaches the HTTP API.
@@ -179,6 +205,9 @@ func (s *Server) URL() string {
 	addr := *s.listener.Addr().(*net.TCPAddr)
 	if addr.IP.IsUnspecified() {
 		addr.IP = net.IPv4(127, 0, 0, 1)
+	}
+	if s.tls != nil {
+		return "https://" + addr.String()
 	}
 	return "http://" + addr.String()
 }

@@ -2,26 +2,14 @@ package service
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
-	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 )
 
 // Caller is who makes a request. The zero Caller has shown no key.
 type Caller = access.Caller
-
-// Authenticate returns the caller that a key belongs to.
-func (s *Service) Authenticate(key []byte) (Caller, error) {
-	hash := sha256.Sum256(key)
-	if subtle.ConstantTimeCompare(hash[:], s.adminKeyHash[:]) != 1 {
-		return Caller{}, problem.New(problem.Unauthenticated, "the key is not valid on this server")
-	}
-	return access.Root, nil
-}
 
 // readable returns a board whose standings c may see. Without a key, a private
 // board cannot be told from one that does not exist.

@@ -54,7 +54,7 @@ func (s *Service) PutBoard(ctx context.Context, c Caller, id string, definition 
 
 // PutBoards is PutBoard for definitions that hold their ids, in any order and in one commit. If one has an Err, none is made.
 func (s *Service) PutBoards(ctx context.Context, c Caller, definitions [][]byte, opts PutOptions) ([]BoardChange, error) {
-	if err := checkRows("boards", len(definitions)); err != nil {
+	if err := cmp.Or(c.Reaches(access.Admin), checkRows("boards", len(definitions))); err != nil {
 		return nil, err
 	}
 	changes := make([]BoardChange, len(definitions))
@@ -75,6 +75,8 @@ func prepare(c Caller, id string, definition []byte) BoardChange {
 		err = problem.New(problem.Invalid, "id is %.255q, but the board being defined is %q", def.ID, id)
 	case def.SortedSet:
 		err = problem.New(problem.Invalid, "sorted_set is the server's to set: leave it out to make this a defined board")
+	case def.RedisKey != "" && !c.MaySee(def.RedisKey):
+		err = problem.New(problem.Forbidden, "redis_key %.255q does not fit this key's board patterns", def.RedisKey)
 	case def.Source != nil:
 		err = def.Source.Check()
 		for _, source := range def.Source.Boards {

@@ -1,9 +1,12 @@
 package service
 
 import (
+	"context"
 	"strings"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/audit"
+	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -36,4 +39,39 @@ func tableNote(period, partition string) string {
 		parts = append(parts, "partition "+partition)
 	}
 	return strings.Join(parts, ", ")
+}
+
+// auditAlone logs an act that has no transaction. It goes ahead even if the log
+// cannot be written, since backups and repairs are for a store that is in trouble.
+func (s *Service) auditAlone(ctx context.Context, c Caller, action string) {
+	err := s.store.Update(ctx, func(tx store.Tx) error {
+		s.audit(tx, c, action, "", "")
+		return nil
+	})
+	if err != nil {
+		s.log.Warn("could not write to the audit log", "actor", c.Name(), "action", action, "error", err)
+	}
+}
+
+// Audit returns up to pageSize of the acts that a filter selects, newest first, and the cursor of the next page if there may be one.
+func (s *Service) Audit(ctx context.Context, c Caller, filter audit.Filter, cursor string, pageSize int) (entries []*audit.Entry, next string, err error) {
+	if err := checkRange("limit", pageSize, 1, limit.PageRows); err != nil {
+		return nil, "", err
+	}
+	err = s.oversee(ctx, c, access.Admin, func(r store.Reader) (err error) {
+		entries, next, err = audit.List(r, filter, cursor, pageSize)
+		return err
+	})
+	return entries, next, err
+}
+
+// ExpireAudit removes the entries that are older than limit.AuditAge.
+func (s *Service) ExpireAudit(ctx context.Context) (err error) {
+	for more := true; more && err == nil; {
+		err = s.store.Update(ctx, func(tx store.Tx) error {
+			more = audit.Expire(tx, s.now()-int64(limit.AuditAge))
+			return nil
+		})
+	}
+	return err
 }

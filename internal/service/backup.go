@@ -12,5 +12,6 @@ func (s *Service) Backup(ctx context.Context, c Caller) (store.Snapshot, error) 
 	if err := c.Require(access.Admin); err != nil {
 		return nil, err
 	}
+	s.auditAlone(ctx, c, "store.backup")
 	return s.store.Snapshot(ctx)
 }

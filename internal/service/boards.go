@@ -31,13 +31,13 @@ func (s *Service) Boards(ctx context.Context, c Caller, after string, pageSize i
 		return nil, "", err
 	}
 	err = s.store.View(ctx, func(r store.Reader) error {
-		boards, err := catalog.List(r, after, pageSize+1)
+		boards, err := visibleBoards(r, c, after, pageSize+1)
 		defs, next = make([]board.Definition, 0, len(boards)), ""
 		if len(boards) > pageSize {
 			boards, next = boards[:pageSize], boards[pageSize-1].ID
 		}
 		for _, b := range boards {
-			if b.Exists(s.now()) && c.MaySee(b.ID) {
+			if b.Exists(s.now()) {
 				defs = append(defs, b.Described())
 			}
 		}

@@ -16,6 +16,9 @@ func (s *Service) Check(ctx context.Context, c Caller, repair bool) (store.Repor
 		return store.Report{}, err
 	}
 	report, err := s.store.Check(ctx, repair)
+	if len(report.Repaired) > 0 {
+		s.auditAlone(ctx, c, "store.repair")
+	}
 	if err != nil || len(report.Faults)+len(report.Repaired) == 0 {
 		return report, err
 	}

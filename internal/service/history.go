@@ -54,6 +54,7 @@ func (s *Service) History(ctx context.Context, c Caller, at Address, id []byte, 
 			table := finder.Table(&m, partition)
 			standing.Listing = new(standings.Listing)
 			standing.Reset(m.Board.Rules, partition)
+			standing.HideMeta = c.Role() < access.Reader
 			if standing.Member(table, member); len(standing.Entries) > 0 {
 				standing.Period = b.PeriodName(m.Board.Period.ID)
 				*list = append(*list, standing)
@@ -61,6 +62,11 @@ func (s *Service) History(ctx context.Context, c Caller, at Address, id []byte, 
 		}
 
 		h = History{Rules: b.Rules, Submissions: history.Last(r, b, member)}
+		if c.Role() < access.Reader {
+			for _, submitted := range h.Submissions {
+				submitted.Meta = nil
+			}
+		}
 		for _, p := range seasons.Periods(r, b, schedule.Never, depth) {
 			add(&h.Periods, finder.In(b, p), Standing{})
 		}

@@ -15,8 +15,9 @@ type KeySession struct {
 	// Keys may be used within the function that the session runs.
 	Keys keyspace.Keys
 	Bulk keyspace.Bulk
+	// ReadOnly, unless nil, is the refusal of a command that writes. Keys then has no transaction to write in.
+	ReadOnly error
 
-	caller Caller
 	budget int
 	// Made once, so that a run allocates nothing.
 	read  func(store.Reader) error
@@ -30,10 +31,10 @@ func (s *Service) OpenKeys(c Caller, prefixes []string, run func() error) (*KeyS
 		return nil, err
 	}
 	k := &KeySession{
-		Keys: keyspace.Keys{Prefixes: prefixes, Archives: s.archives},
-		Bulk: keyspace.Bulk{Store: s.store, Prefixes: prefixes, Archives: s.archives, Now: s.now},
+		Keys: keyspace.Keys{Caller: c, Prefixes: prefixes, Archives: s.archives},
+		Bulk: keyspace.Bulk{Caller: c, Store: s.store, Prefixes: prefixes, Archives: s.archives, Now: s.now},
 
-		caller: c,
+		ReadOnly: c.Require(access.Writer),
 	}
 	runOn := func(r store.Reader, tx store.Tx) (err error) {
 		k.Keys.Begin(r, tx, s.now(), k.budget)
@@ -42,6 +43,9 @@ func (s *Service) OpenKeys(c Caller, prefixes []string, run func() error) (*KeyS
 	}
 	k.read = func(r store.Reader) error { return runOn(r, nil) }
 	k.write = func(tx store.Tx) error { return runOn(tx, tx) }
+	if k.ReadOnly != nil {
+		k.write = func(tx store.Tx) error { return k.read(tx) }
+	}
 	return k, nil
 }
 
@@ -53,9 +57,6 @@ func (k *KeySession) View(ctx context.Context, budget int) error {
 
 // Update runs commands in one transaction. They may copy, combine or scan budget rows and keys.
 func (k *KeySession) Update(ctx context.Context, budget int) error {
-	if err := k.caller.Require(access.Writer); err != nil {
-		return err
-	}
 	k.budget = budget
 	return k.Bulk.Store.Update(ctx, k.write)
 }

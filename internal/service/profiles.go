@@ -47,12 +47,9 @@ func (s *Service) Profile(ctx context.Context, c Caller, player string) (object 
 
 // JoinProfiles adds the profiles of a listing's members to it.
 func (s *Service) JoinProfiles(ctx context.Context, c Caller, l *standings.Listing) error {
-	if c.Anonymous() {
-		return problem.New(problem.Unauthenticated, "profiles are shown only with a key, even on a public board")
-	}
 	return s.store.View(ctx, func(r store.Reader) error {
 		profile.Join(r, l, s.now())
-		return nil
+		return hidePrivateFields(c, l)
 	})
 }
 

@@ -3,10 +3,12 @@ package service
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/rewards"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -20,7 +22,7 @@ func (s *Service) Rewards(ctx context.Context, c Caller, player []byte, cursor s
 		won, next, err = rewards.List(r, player, cursor, pageSize)
 		return err
 	})
-	return won, next, err
+	return slices.DeleteFunc(won, func(r rewards.Reward) bool { return !c.MaySee(r.Board) }), next, err
 }
 
 // Claim hands a reward over, once. With a request id, which may be nil, it is safe to repeat.
@@ -33,6 +35,9 @@ func (s *Service) Claim(ctx context.Context, c Caller, player []byte, rewardID s
 	}
 	err = s.store.Update(ctx, func(tx store.Tx) (err error) {
 		reward, err = rewards.Claim(tx, player, rewardID, string(requestID), s.now())
+		if err == nil && !c.MaySee(reward.Board) {
+			return problem.New(problem.Forbidden, "the reward is from a board that this key is not for")
+		}
 		return err
 	})
 	return reward, err

@@ -7,7 +7,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"log/slog"
 	"sync"
 	"time"
@@ -35,6 +34,7 @@ const archiveCacheBytes = 96 << 20
 // Options configures a Service. Only AdminKey is needed.
 type Options struct {
 	AdminKey   string
+	Rates      access.Rates
 	RequestTTL time.Duration
 	Now        func() time.Time
 	Logger     *slog.Logger
@@ -42,24 +42,24 @@ type Options struct {
 
 // Service is safe for concurrent use.
 type Service struct {
-	store        store.Store
-	adminKeyHash [sha256.Size]byte
-	requestTTL   time.Duration
-	clock        func() time.Time
-	log          *slog.Logger
-	archives     *archive.Cache
-	jobs         *jobs.Runner
-	traffic      metrics.History
+	store      store.Store
+	keyring    *access.Keyring
+	throttle   *access.Throttle
+	requestTTL time.Duration
+	clock      func() time.Time
+	log        *slog.Logger
+	archives   *archive.Cache
+	jobs       *jobs.Runner
+	traffic    metrics.History
 }
 
 // New returns a service on a store, which the caller closes.
 func New(st store.Store, opts Options) (*Service, error) {
 	s := &Service{
-		store:        st,
-		adminKeyHash: sha256.Sum256([]byte(opts.AdminKey)),
-		requestTTL:   opts.RequestTTL,
-		clock:        opts.Now,
-		log:          opts.Logger,
+		store:      st,
+		requestTTL: opts.RequestTTL,
+		clock:      opts.Now,
+		log:        opts.Logger,
 	}
 	if s.requestTTL == 0 {
 		s.requestTTL = DefaultRequestTTL
@@ -70,6 +70,7 @@ func New(st store.Store, opts Options) (*Service, error) {
 	if s.log == nil {
 		s.log = slog.Default()
 	}
+	s.keyring, s.throttle = access.NewKeyring(st, opts.AdminKey, s.now), access.NewThrottle(opts.Rates, s.clock)
 	s.archives = archive.NewCache(archiveCacheBytes)
 	s.jobs = jobs.NewRunner(st, s.now, s.log, jobHandlers(s.archives))
 	switch {
@@ -95,6 +96,8 @@ func (s *Service) Housekeep(ctx context.Context) {
 	chores.Go(func() { s.repeat(ctx, time.Second, "could not expire members of segments", s.ExpireSegments) })
 	chores.Go(func() { s.repeat(ctx, 5*time.Second, "could not record activity", s.FoldActivity) })
 	chores.Go(func() { s.repeat(ctx, 5*time.Minute, "could not look at the Kafka topics", s.warnOfStalledTopic) })
+	chores.Go(func() { s.repeat(ctx, time.Hour, "could not expire the audit log", s.ExpireAudit) })
+	chores.Go(func() { s.keyring.Watch(ctx) })
 	chores.Go(func() { s.jobs.Serve(ctx) })
 	chores.Wait()
 }

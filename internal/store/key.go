@@ -16,6 +16,7 @@ const (
 	Settings    Space = 0x02 // name → a value that all nodes share
 	LivePeriods Space = 0x03 // incarnation, period → its tables are live
 	BoardStates Space = 0x04 // incarnation → how far the board's timed work has come
+	Keys        Space = 0x05 // id → a key's role and hashes
 
 	firstOnDisk Space = 0x20
 

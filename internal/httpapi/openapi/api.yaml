@@ -48,7 +48,7 @@ components:
     include:
       name: include
       in: query
-      description: Adds `profile` to the entries of members who have one. It needs a key, even on a public board.
+      description: Adds `profile` to the entries of members who have one. Without a key, it has only the fields in the board's `public_profile`.
       schema: {type: string, enum: [profile]}
     dry_run: {name: dry_run, in: query, description: Gives the same answer and changes nothing., schema: {type: boolean, default: false}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}

@@ -173,6 +173,7 @@ components:
         keep: {type: integer, minimum: 0, description: Holds only this many of the best rows. Needs operator best.}
         hot: {type: integer, minimum: 0, description: How many of the best rows a cluster holds in Redis. It never changes an answer.}
         public: {type: boolean, default: false, description: Lets anybody read the standings.}
+        public_profile: {type: array, maxItems: 100, items: {type: string}, description: The fields of profiles that readers without a key are shown.}
         tiers: {$ref: "#/components/schemas/Tiers"}
         subject: {type: string, enum: [player, group, other], default: player, description: "What the members are. Profiles, bans, erasure and activity touch only players."}
         source: {$ref: "#/components/schemas/Source"}

@@ -1,0 +1,93 @@
+package access
+
+import (
+	"context"
+	"crypto/sha256"
+	"math"
+	"strconv"
+	"sync/atomic"
+
+	"golang.org/x/time/rate"
+)
+
+const never = math.MaxInt64
+
+type digest = [sha256.Size]byte
+
+// grant is one text of a key as this node knows it. It lasts from when the node
+// first reads it until it is revoked or expires, so connections can hold on to it.
+type grant struct {
+	key  *Key
+	hash digest
+	// name stands for the grant in the tokens that it issues.
+	name string
+	// limiter is shared by the texts of one key, and nil without a rate.
+	limiter *rate.Limiter
+	// until is when it expires. A rotation brings that forward.
+	until atomic.Int64
+
+	// ctx ends with the grant. It is nil for those that are not stored, which never end.
+	ctx context.Context
+	end context.CancelFunc
+}
+
+func lastingGrant(name string) *grant {
+	g := &grant{key: &Key{Name: name}, name: name}
+	g.until.Store(never)
+	return g
+}
+
+func (g *grant) stored() bool { return g.ctx != nil }
+
+// grants is one reading of the stored keys. Its maps never change.
+type grants struct {
+	revision string
+	// tokenSecret is nil until the first token is issued.
+	tokenSecret []byte
+	byHash      map[digest]*grant
+	byName      map[string]*grant
+}
+
+// next returns the grants of keys. It carries over those that remain, and ends the others.
+func (old *grants) next(keys []*Key) *grants {
+	limiters := map[string]*rate.Limiter{}
+	for _, g := range old.byHash {
+		limiters[g.key.ID] = g.limiter
+	}
+	all := &grants{byHash: map[digest]*grant{}, byName: map[string]*grant{}}
+	add := func(k *Key, hash []byte, rotation int, until int64) {
+		g := old.byHash[digest(hash)]
+		if g == nil {
+			g = &grant{key: k, hash: digest(hash), name: k.ID + "." + strconv.Itoa(rotation), limiter: limiters[k.ID]}
+			g.ctx, g.end = context.WithCancel(context.Background())
+		}
+		if k.ExpiresAt != 0 {
+			until = min(until, k.ExpiresAt)
+		}
+		g.until.Store(until)
+		all.byHash[g.hash], all.byName[g.name] = g, g
+	}
+	for _, k := range keys {
+		if k.Rate > 0 && limiters[k.ID] == nil {
+			limiters[k.ID] = newLimiter(k.Rate)
+		}
+		if add(k, k.Hash, k.Rotations, never); k.Former != nil {
+			add(k, k.Former, k.Rotations-1, k.FormerUntil)
+		}
+	}
+	for hash, g := range old.byHash {
+		if all.byHash[hash] == nil {
+			g.until.Store(math.MinInt64)
+			g.end()
+		}
+	}
+	return all
+}
+
+func (all *grants) endExpired(now int64) {
+	for _, g := range all.byHash {
+		if g.until.Load() <= now {
+			g.end()
+		}
+	}
+}
