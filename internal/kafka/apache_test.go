@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -35,7 +36,7 @@ type node struct {
 func startNode(t *testing.T, command ...string) node {
 	p := must(testserver.NewProcess())
 	n := node{p, must(client.New("http://"+p.Addr, "the-admin-key-of-this-test"))}
-	p.Command = append(command[:len(command):len(command)], "--http", p.Addr, "--resp", "off")
+	p.Command = slices.Concat(command, []string{"--http", p.Addr, "--resp", "off"})
 	p.Env = []string{"LAUREL_ADMIN_KEY=the-admin-key-of-this-test"}
 	p.Ready = func() bool { return strings.Contains(p.Log(), "msg=serving") }
 	t.Cleanup(func() {
@@ -111,7 +112,7 @@ func TestApacheKafka(t *testing.T) {
 
 	serve := []string{binary, "serve", "--kafka-brokers", broker.Addr, "--kafka-topic", topic}
 	single := startNode(t, append(serve, "--data", "data", "--kafka-group", "single", "--kafka-dead-letter-topic", "others")...)
-	clustered := append(serve, "--redis", testserver.Standalone(testserver.Redis).Shared(t).URL(), "--mysql", testserver.SQL(testserver.MariaDB).Shared(t).Database(t))
+	clustered := slices.Concat(serve, []string{"--redis", testserver.Standalone(testserver.Redis).Shared(t).URL(), "--mysql", testserver.SQL(testserver.MariaDB).Shared(t).Database(t)})
 	first := startNode(t, clustered...)
 	for _, n := range []node{single, first} {
 		must(n.Board("total").DefineJSON(t.Context(), []byte("{"+adding+"}"), client.DefineOptions{}))

@@ -61,7 +61,7 @@ func (c *Config) complete() ([]kgo.Opt, error) {
 		return nil, errors.New("dead letters would be consumed again: give --kafka-dead-letter-topic another topic")
 	}
 
-	opts := []kgo.Opt{kgo.SeedBrokers(c.Brokers...), kgo.ClientID("laurel")}
+	opts := []kgo.Opt{kgo.SeedBrokers(c.Brokers...), kgo.ClientID("laurel"), kgo.DisableClientMetrics()}
 	if c.TLS || cmp.Or(c.CAFile, c.CertFile, c.KeyFile) != "" {
 		secured, err := c.tls()
 		if err != nil {

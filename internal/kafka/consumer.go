@@ -26,8 +26,8 @@ const (
 	// sessionTimeout is how long the partitions of a consumer that has crashed lie idle.
 	sessionTimeout = 10 * time.Second
 	fetchBytes     = 16 << 20
-	// requestTimeout bounds a question to the brokers, and the last commit before leaving.
 	requestTimeout = 10 * time.Second
+	leaveTimeout   = 3 * time.Second
 	longestPause   = 10 * time.Second
 )
 
@@ -130,10 +130,16 @@ func (c *Consumer) join(ctx context.Context) (err error) {
 	if s.shape, err = s.describe(ctx); err != nil {
 		return err
 	}
-	if s.client, err = kgo.NewClient(slices.Concat(c.dial, s.groupOptions())...); err != nil {
+	// The client outlives ctx to leave the group, which spares the others a wait, but not for long.
+	life, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	if s.client, err = kgo.NewClient(slices.Concat(c.dial, s.groupOptions(), []kgo.Opt{kgo.WithContext(life)})...); err != nil {
 		return err
 	}
-	defer s.client.Close()
+	defer func() {
+		defer time.AfterFunc(leaveTimeout, abandon).Stop()
+		s.client.Close()
+	}()
 
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
@@ -165,7 +171,7 @@ func (s *session) groupOptions() []kgo.Opt {
 		kgo.AutoCommitInterval(max(s.options.Interval, 100*time.Millisecond)),
 		kgo.OnPartitionsRevoked(func(ctx context.Context, client *kgo.Client, revoked map[string][]int32) {
 			s.drop(ctx, client, revoked)
-			ctx, cancel := context.WithTimeout(ctx, requestTimeout/4)
+			ctx, cancel := context.WithTimeout(ctx, leaveTimeout/2)
 			defer cancel()
 			_ = client.CommitMarkedOffsets(ctx) // nothing here depends on it, and the next holder commits anew
 		}),

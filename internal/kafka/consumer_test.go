@@ -1,6 +1,7 @@
 package kafka_test
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -170,6 +171,27 @@ func TestAPeriodWaitsForKafka(t *testing.T) {
 		wantSealed("unfed ", 7*24*time.Hour)
 		check(w.ReleaseTopic(w.ctx, access.Root, topic))
 		wantSealed("weekly unfed ", time.Minute)
+	})
+}
+
+func TestClosingByHandWaitsForKafka(t *testing.T) {
+	teststore.Each(t, func(t *testing.T, kind teststore.Kind) {
+		w := newWorld(t, kind)
+		w.define("season", adding+`,"period":{"every":"manual"}`)
+		w.consumer(kafka.Config{})
+		w.produce(0, event("ann", 5))
+		w.clock.Add(int64(time.Second))
+
+		season := service.Address{Board: "season", Period: "1"}
+		impatient, cancel := context.WithTimeout(w.ctx, 60*time.Millisecond)
+		defer cancel()
+		if _, err := w.Close(impatient, access.Root, season); err == nil {
+			t.Fatal("the season closed while nothing was being consumed")
+		}
+		w.consume(kafka.Config{})
+		if status := must(w.Close(w.ctx, access.Root, season)); status.Total != 1 {
+			t.Errorf("the season closed as %+v", status)
+		}
 	})
 }
 

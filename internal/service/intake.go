@@ -5,9 +5,15 @@ import (
 	"time"
 
 	"github.com/laurel/laurel/internal/access"
+	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/intake"
+	"github.com/laurel/laurel/internal/moment"
+	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 )
+
+// topicPatience is how long a closing by hand waits for consumers, which report every second.
+const topicPatience = 10 * time.Second
 
 // ReportTopic records what a consumer has found. From the first report on, periods wait for the topic.
 func (s *Service) ReportTopic(ctx context.Context, c Caller, found intake.Topic) error {
@@ -69,6 +75,34 @@ func (s *Service) ReleaseTopic(ctx context.Context, c Caller, name string) error
 		s.audit(tx, c, "topic.release", name, "")
 		return intake.Release(tx, name)
 	})
+}
+
+// awaitTopics returns once the events that Kafka holds now for a period that is to be closed by hand have been applied.
+func (s *Service) awaitTopics(ctx context.Context, c Caller, at Address) error {
+	asked := s.now()
+	patience, cancel := context.WithTimeout(ctx, topicPatience)
+	defer cancel()
+	for {
+		var behind *intake.Topic
+		err := s.inspect(ctx, c, access.Admin, at.Board, func(r store.Reader, b *catalog.Board) error {
+			period, err := moment.Period(r, b, at.Period)
+			if behind = nil; err == nil && len(b.Feeds) > 0 {
+				if in := b.In(period); in.Seal(r, "") == nil && (b.CheckPartition(at.Partition) != nil || in.Seal(r, at.Partition) == nil) {
+					behind = intake.Behind(r, min(asked, b.Deadline(period)))
+				}
+			}
+			return err
+		})
+		if err != nil || behind == nil {
+			return err
+		}
+		select {
+		case <-time.After(50 * time.Millisecond):
+		case <-patience.Done():
+			return problem.New(problem.Conflict, "events for board %q may still be in the Kafka topic %q: "+
+				"close it when consumption has caught up, or release the topic to go without them", at.Board, behind.Name)
+		}
+	}
 }
 
 // warnOfStalledTopic runs on every node, since the reason may be that none consumes any more.

@@ -63,6 +63,9 @@ func (s *Service) PeriodAt(ctx context.Context, c Caller, boardID string, at tim
 // one, and returns once that is archived and paid, or in review. Closing again changes nothing.
 // If ctx ends first, the closing goes on without the caller.
 func (s *Service) Close(ctx context.Context, c Caller, at Address) (status seasons.Status, err error) {
+	if err := s.awaitTopics(ctx, c, at); err != nil {
+		return status, err
+	}
 	var job string
 	var period schedule.Period
 	err = s.edit(ctx, c, access.Admin, at.Board, func(w *scores.Writer) (err error) {
