@@ -121,11 +121,12 @@ func (b *bench) timeActives(s *service, p *population) ([]figure, error) {
 			return nil, fmt.Errorf("%w: %d active players in place of %d", errWrongAnswer, reply.Active, want)
 		}
 	}
-	median := medianOf(times)
-	return []figure{{
-		name:  fmt.Sprintf("Actives of 30 days among %s, median round trip", count(p.members)),
-		value: millis(median), target: "under 20 ms", met: median < 20*time.Millisecond,
-	}}, nil
+	name, first := "Actives of 30 days among "+count(p.members), times[0]
+	median := medianOf(times[1:])
+	return []figure{
+		{name: name + ", read from the store", value: millis(first), target: "under 20 ms", met: first < 20*time.Millisecond},
+		{name: name + ", median of later calls", value: millis(median), target: "under 20 ms", met: median < 20*time.Millisecond},
+	}, nil
 }
 
 // play submits a score for each of some members on a date.

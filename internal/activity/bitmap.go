@@ -47,8 +47,8 @@ func AppendBitmap(dst []byte, bitmap *roaring.Bitmap) []byte {
 // tail exists for every day on which somebody was active.
 type tail struct {
 	day Day
-	// spilled says that the day has blocks.
-	spilled bool
+	// spills counts how often the day has written to its blocks.
+	spills  uint64
 	players *roaring.Bitmap
 }
 
@@ -71,7 +71,7 @@ func decodeTail(day Day, value []byte) tail {
 	if value == nil {
 		return tail{day: day, players: roaring.New()}
 	}
-	return tail{day: day, spilled: value[0] != 0, players: DecodeBitmap(value[1:])}
+	return tail{day: day, spills: binary.BigEndian.Uint64(value), players: DecodeBitmap(value[8:])}
 }
 
 // tailsIn returns the tails of a range in order, in memory of their own.
@@ -88,13 +88,9 @@ func mark(tx store.Tx, day Day, numbers []uint32) {
 	t.players.AddMany(numbers)
 	if t.players.GetCardinality() >= maxTail {
 		spill(tx, day, t.players.ToArray())
-		t.spilled, t.players = true, roaring.New()
+		t.spills, t.players = t.spills+1, roaring.New()
 	}
-	value := []byte{0}
-	if t.spilled {
-		value[0] = 1
-	}
-	tx.Put(tailKey(day), AppendBitmap(value, t.players))
+	tx.Put(tailKey(day), AppendBitmap(binary.BigEndian.AppendUint64(nil, t.spills), t.players))
 }
 
 // spill adds sorted numbers to the blocks of each span around a day.

@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"github.com/RoaringBitmap/roaring/v2"
-
-	"github.com/laurel/laurel/internal/store"
 )
 
 // Study asks how many of the players of each day, week or month came back.
@@ -33,14 +31,14 @@ type Return struct {
 	Active int `json:"active"`
 }
 
-// Retention carries out a study. It holds three bitmaps at a time, however many cohorts there are.
-func Retention(ctx context.Context, st store.Store, s Study, today Day) ([]Cohort, error) {
+// Retention carries out a study.
+func (r *Reader) Retention(ctx context.Context, s Study, today Day) ([]Cohort, error) {
 	units := s.By.Covering(s.Range)
 	earlier := Range{From: always.From, To: units[0].From - 1}
 	if s.Everyone {
 		earlier.From = units[0].From
 	}
-	c, err := takeCensus(ctx, st, Range{From: earlier.From, To: always.To})
+	c, err := r.takeCensus(ctx, Range{From: earlier.From, To: always.To})
 	if err != nil {
 		return nil, err
 	}

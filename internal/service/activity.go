@@ -91,7 +91,7 @@ func (s *Service) Actives(ctx context.Context, c Caller, dates Dates, by activit
 	if err := cmp.Or(err, cmp.Or(by, activity.Days).Check()); err != nil {
 		return whole, nil, err
 	}
-	return activity.Counts(ctx, s.store, days, by)
+	return s.activity.Counts(ctx, days, by)
 }
 
 // Retention carries out a study of the cohorts of some dates, which set its range.
@@ -113,5 +113,5 @@ func (s *Service) Retention(ctx context.Context, c Caller, dates Dates, study ac
 	if err != nil {
 		return nil, err
 	}
-	return activity.Retention(ctx, s.store, study, today)
+	return s.activity.Retention(ctx, study, today)
 }

@@ -179,6 +179,16 @@ func (w *world) activityMatchesSets(large bool) {
 		}
 		w.script(fmt.Sprintf("active %s from=%s to=%s => %s", ids[i], date(0), date(days), joined(want, asText)))
 	}
+	if large {
+		// The day's blocks are in the cache by now, and this spill must not leave them stale.
+		w.transact(func(tx store.Tx) {
+			for _, id := range ids[:30_000] {
+				activity.Note(tx, id, start.AddDate(0, 0, 21).UnixNano())
+			}
+		})
+		played = played[30_000:]
+		w.script(fmt.Sprintf("actives to=%s => %d []", date(21), 30_000+count(func(days uint64) bool { return days>>21&1 != 0 })))
+	}
 }
 
 func TestLimitsOfPlayersLists(t *testing.T) {

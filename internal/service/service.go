@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/laurel/laurel/internal/access"
+	"github.com/laurel/laurel/internal/activity"
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/jobs"
@@ -49,6 +50,7 @@ type Service struct {
 	clock      func() time.Time
 	log        *slog.Logger
 	archives   *archive.Cache
+	activity   *activity.Reader
 	jobs       *jobs.Runner
 	traffic    metrics.History
 }
@@ -72,6 +74,7 @@ func New(st store.Store, opts Options) (*Service, error) {
 	}
 	s.keyring, s.throttle = access.NewKeyring(st, opts.AdminKey, s.now), access.NewThrottle(opts.Rates, s.clock)
 	s.archives = archive.NewCache(archiveCacheBytes)
+	s.activity = activity.NewReader(st)
 	s.jobs = jobs.NewRunner(st, s.now, s.log, jobHandlers(s.archives))
 	switch {
 	case opts.AdminKey == "":
