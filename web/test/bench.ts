@@ -31,7 +31,10 @@ if ((await board.count()) !== members) throw new Error("the board did not take e
 /** Sends up to ten batches a second, each with a new leader. */
 async function play(signal: AbortSignal) {
   for (let best = 1e9; !signal.aborted; best++) {
-    const scores = Array.from({ length: 100 }, (_, i) => ({ member: `player-${random(members)}`, score: i === 0 ? best : random(1e9) }));
+    const scores = Array.from({ length: 100 }, (_, i) => ({
+      member: `player-${random(members)}`,
+      score: i === 0 ? best : random(1e9),
+    }));
     await Promise.all([board.submitBatch(scores), setTimeout(100)]);
   }
 }
@@ -53,7 +56,8 @@ function timeInPage(script: string, selector: string, text: string, since = "per
     return performance.now() - start;
   })()`);
 }
-const search = (n: number, text: string) => `const form = document.forms[${n}]; form.text.value = "${text}"; form.requestSubmit()`;
+const search = (n: number, text: string) =>
+  `const form = document.forms[${n}]; form.text.value = "${text}"; form.requestSubmit()`;
 
 async function report(what: string, measure: () => Promise<number>) {
   const times: number[] = [];
@@ -87,7 +91,9 @@ await report("Jump to a member", () => {
 });
 const longTasks = await page.evaluate<number[]>("longTasks");
 console.log(`\nFrames a second while the top changes ten times a second: ${Math.round(frames / 3)}`);
-console.log(`Longest task: ${longTasks.length > 0 ? `${Math.max(...longTasks)} ms, and ${longTasks.length} over 50 ms` : "under 50 ms"}`);
+console.log(
+  `Longest task: ${longTasks.length > 0 ? `${Math.max(...longTasks)} ms, and ${longTasks.length} over 50 ms` : "under 50 ms"}`,
+);
 
 stop.abort();
 await playing;

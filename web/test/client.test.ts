@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { ExactNumber, Laurel, parseJson, sign, stringifyJson, type ClientOptions, type Submission, type Update } from "laurel-client";
+import {
+  ExactNumber,
+  Laurel,
+  parseJson,
+  sign,
+  stringifyJson,
+  type ClientOptions,
+  type Submission,
+  type Update,
+} from "laurel-client";
 import { hostileNames, Server } from "./server.js";
 
 let server: Server;
@@ -34,14 +43,20 @@ test("JSON keeps every digit, and is as strict as JSON.parse", () => {
   const text = String.raw`{"a":[1,-0.5,9007199254740993,1e400,0.12345678901234567890],"12 \"3\\":"4","__proto__":{"b":true}}`;
   assert.equal(stringifyJson(parseJson(text)), text);
   assert.deepEqual(parseJson("[7, 9007199254740993]"), [7, new ExactNumber("9007199254740993")]);
-  for (const bad of ["01", "1.", "-", "[1 2]", "1e", "+1", "1.2.3", "{1:2}", "--1"]) assert.throws(() => parseJson(bad), SyntaxError, bad);
+  for (const bad of ["01", "1.", "-", "[1 2]", "1e", "+1", "1.2.3", "{1:2}", "--1"])
+    assert.throws(() => parseJson(bad), SyntaxError, bad);
   assert.throws(() => stringifyJson({ score: NaN }), { code: "invalid" });
 });
 
 test("scores are exact both ways", async () => {
   const board = server.api.board("exact");
   // Elsewhere in a reply, these names hold the user's own JSON.
-  const { definition } = await board.define({ fields: [{ name: "data", max: 2n ** 63n - 1n }, { name: "profile", decimals: 9 }] });
+  const { definition } = await board.define({
+    fields: [
+      { name: "data", max: 2n ** 63n - 1n },
+      { name: "profile", decimals: 9 },
+    ],
+  });
   assert.equal(definition.fields[0]?.max, "9223372036854775807");
   const meta = { score: 3, account: 12345678901234567890n };
   await board.submit({ member: "a", fields: { data: "9007199254740992", profile: 0.1 } });
@@ -73,7 +88,10 @@ test("any id addresses its own member, and lists go through every page", async (
   assert.equal(await board.member("nobody"), null);
   for (const id of ["", "..", "\ud83d"]) await assert.rejects(board.member(id), { code: "invalid", status: 0 });
 
-  assert.deepEqual((await board.entries().all()).map(({ member }) => member), members);
+  assert.deepEqual(
+    (await board.entries().all()).map(({ member }) => member),
+    members,
+  );
   const exported = [];
   for await (const { member } of board.export()) exported.push(member);
   assert.deepEqual(exported, members);
@@ -82,7 +100,9 @@ test("any id addresses its own member, and lists go through every page", async (
 test("an export that is cut short is an error", async () => {
   await server.api.board("cut").define();
   await server.api.board("cut").submit({ member: "ann", score: 1 });
-  const cutting = client({ fetch: async (url, init) => new Response((await (await fetch(url, init)).text()).replace(/\{"end".*\n/, "")) });
+  const cutting = client({
+    fetch: async (url, init) => new Response((await (await fetch(url, init)).text()).replace(/\{"end".*\n/, "")),
+  });
   const rows = cutting.board("cut").export();
   assert.equal((await rows.next()).value?.member, "ann");
   await assert.rejects(rows.next(), /broke off after 1 entries/);
@@ -143,7 +163,10 @@ test("a stream follows a board through a restart, and ends with it", async () =>
   await assert.rejects(aborted.next(), { name: "AbortError" });
 
   await board.delete();
-  await assert.rejects(until(updates, () => false), { code: "no_board" });
+  await assert.rejects(
+    until(updates, () => false),
+    { code: "no_board" },
+  );
 });
 
 test("signatures match the documented vectors, and the server takes them", async () => {
@@ -162,5 +185,7 @@ test("signatures match the documented vectors, and the server takes them", async
   await assert.rejects(board.submit(submission), { code: "forbidden" });
   await assert.rejects(board.signed("not the secret").submit(submission), { code: "forbidden" });
   assert.equal((await board.signed(await board.secret()).submit(submission)).outcome, "applied");
-  assert.deepEqual(await board.signed(await board.rotateSecret()).submitBatch([{ ...submission, member: "bob" }]), [{ outcome: "applied" }]);
+  assert.deepEqual(await board.signed(await board.rotateSecret()).submitBatch([{ ...submission, member: "bob" }]), [
+    { outcome: "applied" },
+  ]);
 });

@@ -120,11 +120,16 @@ test("hostile names stay text, in the console and in the embed page", async () =
   const links = await Promise.all((await page.locator("a.member").all()).map((link) => link.getAttribute("href")));
   for (const [i, link] of links.entries()) {
     await page.goto(`/console/${link ?? ""}`);
-    await page.getByRole("region", { name: "Ranks" }).getByText(String(100 - i), { exact: true }).waitFor();
+    await page
+      .getByRole("region", { name: "Ranks" })
+      .getByText(String(100 - i), { exact: true })
+      .waitFor();
     assert.equal(await page.locator("h1").textContent(), hostileNames[i]);
   }
 
-  await server.api.player("Bob").setProfile({ name: "<img src=x>", avatar: `${server.url.replace("127.0.0.1", "localhost")}/a.png` });
+  await server.api
+    .player("Bob")
+    .setProfile({ name: "<img src=x>", avatar: `${server.url.replace("127.0.0.1", "localhost")}/a.png` });
   await visit(page, `boards/${encodeURIComponent(id)}`);
   assert.ok((await names()).includes("<img src=x>"));
 });

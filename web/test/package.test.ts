@@ -28,7 +28,15 @@ test("the packed client installs, and runs the manual's first example under stri
   const example = /```ts\n(.*?)```/s.exec(manual)?.[1] ?? "";
   writeFileSync(join(project, "main.ts"), example.replace("http://127.0.0.1:7380", server.url));
   const types = ["--typeRoots", join(web, "node_modules/@types"), "--types", "node", "--lib", "es2022", "--skipLibCheck"];
-  await run(project, join(web, "node_modules/.bin/tsc"), ["--strict", "--module", "nodenext", "--target", "es2022", ...types, "main.ts"]);
+  await run(project, join(web, "node_modules/.bin/tsc"), [
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+    ...types,
+    "main.ts",
+  ]);
 
   const output = await run(project, process.execPath, ["main.js"], { LAUREL_KEY: server.key });
   assert.equal(output, "ann is number 1 of 1\n1 bob 9007199254740993\n2 ann 90\n");

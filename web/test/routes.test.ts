@@ -67,7 +67,9 @@ test("periods, partitions and rewards", async () => {
   assert.deepEqual((await api.player("ann").claim(reward?.id ?? "")).grant, { gems: 5 });
   assert.equal((await api.previewSchedule({ every: "day" }, { limit: 3 })).length, 3);
 
-  await api.board("league").define({ period: { every: "week" }, league: { divisions: ["low", "high"] } });
+  assert.ok(
+    (await api.defineBoards([{ id: "league", period: { every: "week" }, league: { divisions: ["low", "high"] } }])).applied,
+  );
   await api.board("league").submit({ member: "ann", score: 1 });
   assert.equal(await api.board("league").division("ann"), "low");
   await api.board("league").delete();
@@ -175,7 +177,9 @@ test("those were all the routes of the API", async () => {
     Object.keys(item)
       .filter((method) => method !== "parameters" && path.startsWith("/v1/"))
       .map((method) => `${method.toUpperCase()} ${path}`)
-      .filter((route) => !Array.from(answered).some((request) => new RegExp(`^${route.replace(/\{\w+\}/g, "[^/]+")}$`).test(request))),
+      .filter(
+        (route) => !Array.from(answered).some((request) => new RegExp(`^${route.replace(/\{\w+\}/g, "[^/]+")}$`).test(request)),
+      ),
   );
   // The first is also served as JSON. The others need a failed job and a Kafka topic, so only their refusals are tested.
   assert.deepEqual(missed.sort(), ["GET /v1/openapi.yaml", "POST /v1/jobs/{job}/retry", "POST /v1/topics/{topic}/release"]);

@@ -6,7 +6,7 @@ import { Player } from "./player.js";
 import { Resource } from "./resource.js";
 import { Group, Segment } from "./sets.js";
 import { Transport, type ClientOptions } from "./transport.js";
-import type { DefinedBoard, Schedule } from "./types/definition.js";
+import type { Applied, DefinedBoard, Definition, Schedule } from "./types/definition.js";
 import type { EventResult, EventVerdict, GameEvent } from "./types/events.js";
 import type { Caller } from "./types/operations.js";
 import type { Actives, Calendar, Cohort, Days, Draw, DrawTerms } from "./types/players.js";
@@ -36,6 +36,11 @@ export class Laurel extends Resource {
 
   boards(): List<DefinedBoard> {
     return this.list("boards", ["boards"]);
+  }
+
+  /** Creates or changes several boards in one commit. If any is refused, none changes. */
+  defineBoards(boards: readonly Definition[], options: { force?: boolean; dry_run?: boolean } = {}): Promise<Applied> {
+    return this.send("PUT", ["boards"], { query: options, body: { boards } });
   }
 
   player(id: string): Player {

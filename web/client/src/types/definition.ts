@@ -1,3 +1,4 @@
+import type { Refusal } from "../errors.js";
 import type { GivenScore, Json } from "../json.js";
 
 /** A board as it is written. Every key is optional. Durations are like 90s, 1h30m or 7d. */
@@ -34,6 +35,13 @@ export interface Definition {
 /** A definition as the server gives it, with its defaults filled in. */
 export type DefinedBoard = Definition &
   Required<Pick<Definition, "id" | "fields" | "operator" | "ties" | "ranking" | "partitions" | "public">>;
+
+/** What each of several definitions does, or why it is refused. */
+export interface Applied {
+  /** False after a refusal or a dry run. */
+  applied: boolean;
+  results: { change?: "created" | "updated" | "unchanged"; definition?: DefinedBoard; error?: Refusal }[];
+}
 
 export interface Field {
   name: string;
