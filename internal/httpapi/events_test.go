@@ -47,3 +47,15 @@ func TestEvents(t *testing.T) {
 		refused(http.StatusRequestEntityTooLarge, problem.TooLarge, "65536")
 	a.call(send, `[`, repeat(`{}`, limit.BatchRows+1), `]`).refused(http.StatusRequestEntityTooLarge, problem.TooLarge, "10000")
 }
+
+func TestAKeyFeedsOnlyItsBoards(t *testing.T) {
+	const definition, event = `{"operator":"add","feed":[{"event":"won","fields":{"score":1}}]}`, `{"type":"won","member":"ann"}`
+	a := start(t, definition)
+	a.call("PUT /v1/boards/chess-wins", definition).has(http.StatusCreated)
+	holder := func(key string) api { return a.as("Bearer " + a.call("POST /v1/keys", key).text("key")) }
+
+	holder(`{"name":"chess","role":"writer","boards":["chess-*"]}`).call("POST /v1/events", event).
+		is(`{"outcome":"applied","boards":[{"board":"chess-wins","member":"ann","outcome":"applied"}]}`)
+	holder(`{"name":"viewer","role":"reader"}`).call("POST /v1/events", event).has(http.StatusForbidden)
+	a.call("GET members/ann").has(http.StatusNotFound)
+}
