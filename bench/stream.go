@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -16,8 +17,9 @@ import (
 )
 
 const (
-	streamViewers = 5000
-	streamWrites  = 20_000
+	streamViewers       = 5000
+	streamWrites        = 20_000
+	clusterStreamWrites = 2000
 	// leadEvery is how often the top changes. It does not divide the server's pace, so changes fall at every phase of it.
 	leadEvery = 7 * time.Millisecond
 )
@@ -26,38 +28,50 @@ const (
 // from before it is sent until a viewer has read it or a later one, and every pair of change and viewer counts.
 func streamSuite(b *bench, sizes []int) error {
 	return each(b.populations(sizes, uniform), func(p *population) error {
+		printHeading(fmt.Sprintf("Streams of the top 10 under single writes: %v", p), "Viewers", "Writes/s", "Write p99", "Seen in, p50", "p99", "Slowest", "Target")
 		viewers := min(streamViewers, p.members/100)
-		printHeading(fmt.Sprintf("Streams of the top 10: %v, single writes offered at %s/s", p, whole(streamWrites)),
-			"Viewers", "Writes/s", "Write p99", "Seen in, p50", "p99", "Slowest", "Target")
-		return b.withEmbedded(`{}`, func(s *service) error {
-			if err := s.fill(p); err != nil {
-				return err
-			}
-			lead := new(leader)
-			return each([]audience{{}, {viewers, false}, {viewers, true}}, func(a audience) error {
-				if !b.only.MatchString(a.String()) {
-					return nil
-				}
-				writes, seen, err := b.watchWrites(s, p, a, lead)
-				if err == nil {
-					printStream(a, writes, seen)
-				}
-				return err
-			})
+		err := b.withEmbedded(`{}`, func(s *service) error {
+			return b.watchAll(s, p, []audience{{"embedded", streamWrites, 0, false}, {"embedded", streamWrites, viewers, false}, {"embedded", streamWrites, viewers, true}})
+		})
+		if err != nil {
+			return err
+		}
+		return b.withNode(`{}`, func(n node) error {
+			return b.watchAll(n.service, p, []audience{{"cluster", clusterStreamWrites, viewers, false}, {"cluster", clusterStreamWrites, viewers, true}})
 		})
 	})
 }
 
+func (b *bench) watchAll(s *service, p *population, audiences []audience) error {
+	if audiences = slices.DeleteFunc(audiences, func(a audience) bool { return !b.only.MatchString(a.String()) }); len(audiences) == 0 {
+		return nil
+	}
+	if err := s.fill(p); err != nil {
+		return err
+	}
+	lead := new(leader)
+	return each(audiences, func(a audience) error {
+		writes, seen, err := b.watchWrites(s, p, a, lead)
+		if err == nil {
+			printStream(a, writes, seen)
+		}
+		return err
+	})
+}
+
 type audience struct {
-	viewers  int
-	ownRanks bool
+	store     string
+	perSecond int
+	viewers   int
+	ownRanks  bool
 }
 
 func (a audience) String() string {
+	name := a.store + ", " + whole(float64(a.viewers))
 	if a.ownRanks {
-		return whole(float64(a.viewers)) + ", each with its own rank"
+		name += ", each with its own rank"
 	}
-	return whole(float64(a.viewers))
+	return name
 }
 
 func printStream(a audience, writes, seen result) {
@@ -67,7 +81,7 @@ func printStream(a audience, writes, seen result) {
 		met := p99 < 250*time.Millisecond && writes.rate() > 0.98*streamWrites
 		copy(cells[3:], []string{
 			millis(seen.latencies[len(seen.latencies)/2]), millis(p99), millis(seen.worst()),
-			verdict("p99 under 250 ms", a.viewers == streamViewers, met),
+			verdict("p99 under 250 ms", a.viewers == streamViewers && a.perSecond == streamWrites, met),
 		})
 	}
 	printRow(cells...)
@@ -115,7 +129,7 @@ func (b *bench) watchWrites(s *service, p *population, a audience, lead *leader)
 		_, err := load{conns: 1, perSecond: int(time.Second / leadEvery), request: lead.raise}.run(ctx, s.Addr)
 		return err
 	})
-	writes, err = load{conns: 4 * b.conns, perSecond: streamWrites, request: func(dst []byte, _ int) []byte {
+	writes, err = load{conns: 4 * b.conns, perSecond: a.perSecond, request: func(dst []byte, _ int) []byte {
 		return appendSubmit(dst, max(1, p.pick()), p.nextScore())
 	}}.run(ctx, s.Addr)
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"github.com/laurel/laurel/internal/metrics"
@@ -52,9 +51,6 @@ func (p *page) run() {
 
 // refresh reads the page once for its viewers, and returns how long a successful read took.
 func (p *page) refresh(viewers []*Viewer) (reading time.Duration) {
-	if viewers = slices.DeleteFunc(viewers, (*Viewer).expel); len(viewers) == 0 {
-		return 0
-	}
 	start := time.Now()
 	top, entries, err := p.read(viewers)
 	if err != nil {
@@ -73,7 +69,7 @@ func (p *page) refresh(viewers []*Viewer) (reading time.Duration) {
 	}
 	woken := 0
 	for _, v := range viewers {
-		if !v.offer(p.top, entries[v.member]) {
+		if v.ctx.Err() != nil || !v.offer(p.top, entries[v.member]) {
 			continue
 		}
 		if woken++; woken%waveViewers == 0 {
@@ -83,17 +79,29 @@ func (p *page) refresh(viewers []*Viewer) (reading time.Duration) {
 	return p.answered.Sub(start)
 }
 
+// read first ends the viewers who may no longer watch.
 func (p *page) read(viewers []*Viewer) (top []byte, entries map[string][]byte, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	var source Source
 	var members []string
 	for _, v := range viewers {
-		if v.member != "" {
-			members = append(members, v.member)
+		switch err := v.source.Check(); {
+		case err == nil:
+			if source = v.source; v.member != "" {
+				members = append(members, v.member)
+			}
+		case problem.CodeOf(err) == problem.Unavailable:
+			return nil, nil, err // the others would each wait for the store in vain
+		default:
+			v.end(err)
 		}
 	}
-	return viewers[0].source.Read(p.hub.ctx, members)
+	if source == nil {
+		return nil, nil, nil
+	}
+	return source.Read(p.hub.ctx, members)
 }

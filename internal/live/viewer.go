@@ -59,15 +59,6 @@ func (v *Viewer) Close() error {
 	return nil
 }
 
-// expel ends a viewer who may no longer watch, and reports whether it did.
-func (v *Viewer) expel() bool {
-	err := v.source.Check()
-	if err != nil {
-		v.end(err)
-	}
-	return err != nil
-}
-
 // offer never waits for the viewer. It reports whether there was news.
 func (v *Viewer) offer(top, entry []byte) bool {
 	changed := !bytes.Equal(top, v.top)
