@@ -84,9 +84,12 @@ func (k *Keyring) confirmed(c Caller) (Caller, error) {
 	return c, nil
 }
 
-// Confirm checks that the key with which a caller was authenticated still holds.
+// Confirm checks that the key or token with which a caller was authenticated still holds.
 func (k *Keyring) Confirm(c Caller) error {
-	if !c.grant.stored() {
+	if c.role == Player && c.expiresAt <= k.now() {
+		return errTokenExpired
+	}
+	if c.Anonymous() || !c.grant.stored() {
 		return nil
 	}
 	if oldest := time.Since(k.epoch) - Staleness; time.Duration(k.readAt.Load()) < oldest {

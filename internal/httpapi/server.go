@@ -75,7 +75,8 @@ func New(opts Options) *Server {
 	if opts.Gate == nil {
 		opts.Gate = gate.New(gate.Limits{})
 	}
-	s := &Server{opts: opts, viewers: live.NewHub(cmp.Or(opts.MaxViewers, limit.Viewers))}
+	// Viewers stay for hours, so they get at most half of the connections.
+	s := &Server{opts: opts, viewers: live.NewHub(min(cmp.Or(opts.MaxViewers, limit.Viewers), opts.Gate.Room()/2))}
 	s.ctx, s.abandon = context.WithCancel(context.Background())
 	s.http = fasthttp.Server{
 		Handler:      s.handle,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/valyala/bytebufferpool"
 
+	"github.com/laurel/laurel/internal/gate"
 	"github.com/laurel/laurel/internal/live"
 	"github.com/laurel/laurel/internal/metrics"
 )
@@ -41,12 +42,9 @@ func (r *request) sendEvents(viewer *live.Viewer) {
 
 // tend ties a viewer and its connection together, so that neither outlives the other for long.
 func tend(socket net.Conn, viewer *live.Viewer) {
-	plain := socket
-	if secured, ok := socket.(interface{ NetConn() net.Conn }); ok {
-		plain = secured.NetConn()
-	}
-	if tcp, ok := plain.(interface{ SetWriteBuffer(int) error }); ok {
+	if tcp := gate.Of(socket); tcp != nil {
 		_ = tcp.SetWriteBuffer(backlogBytes) // if the connection is broken, the first write says so
+		context.AfterFunc(viewer.Context(), func() { time.AfterFunc(farewell, tcp.Cut) })
 	}
 	_ = socket.SetReadDeadline(time.Time{})
 	go func() {
@@ -54,9 +52,6 @@ func tend(socket net.Conn, viewer *live.Viewer) {
 		_, _ = socket.Read(make([]byte, 1))
 		_ = viewer.Close()
 	}()
-	context.AfterFunc(viewer.Context(), func() {
-		time.AfterFunc(farewell, func() { _ = socket.Close() })
-	})
 }
 
 func (s *Server) writeEvents(w io.Writer, viewer *live.Viewer) error {

@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -40,7 +39,6 @@ type watcher struct {
 	watchedPage
 	service *service.Service
 	caller  service.Caller
-	key     []byte
 }
 
 func getStream(r *request) error {
@@ -61,10 +59,9 @@ func getStream(r *request) error {
 		return err
 	}
 
-	_, key, _ := bytes.Cut(r.http.Request.Header.Peek("Authorization"), []byte(" "))
 	page := watchedPage{at, rows, r.query.bytes("include") != nil, min(r.caller.Role(), access.Reader), r.caller.MaySee(at.Board)}
 	viewer, err := r.server.viewers.Join(live.Watch{
-		Page: page, Source: &watcher{page, r.service, r.caller, bytes.Clone(bytes.TrimSpace(key))}, Member: string(member), Trusted: page.role == access.Reader,
+		Page: page, Source: &watcher{page, r.service, r.caller}, Member: string(member), Trusted: page.role == access.Reader,
 	})
 	if err == nil {
 		r.sendEvents(viewer)
@@ -72,12 +69,7 @@ func getStream(r *request) error {
 	return err
 }
 
-func (w *watcher) Check() (err error) {
-	if !w.caller.Anonymous() {
-		_, err = w.service.Authenticate(w.key)
-	}
-	return err
-}
+func (w *watcher) Check() error { return w.service.Confirm(w.caller) }
 
 func (w *watcher) Read(ctx context.Context, members []string) (top []byte, entries map[string][]byte, err error) {
 	l := new(standings.Listing)

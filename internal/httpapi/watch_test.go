@@ -12,6 +12,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/problem"
 )
 
@@ -98,6 +99,24 @@ func TestStreamShowsEachViewerTheirDue(t *testing.T) {
 	keyed.ends(problem.Unavailable)
 }
 
+func TestAStreamEndsWithItsKey(t *testing.T) {
+	a, pass := startStill(t, Options{}, access.Rates{}, `{"public_profile":["name"]}`)
+	a.submit(`{"member":"m","score":1,"meta":2}`)
+	a.call("PUT /v1/players/m", `{"profile":{"mail":"secret","name":"M"}}`).has(http.StatusOK)
+	const whole = `{"rank":1,"member":"m","score":1,"meta":2,"profile":{"mail":"secret","name":"M"}}`
+	revoked := a.withKey(`{"name":"screen","role":"reader"}`).watch("include=profile").top(1, whole)
+	staying := a.watch("include=profile").top(1, whole)
+	player := a.withToken("m").watch("include=profile").top(1, `{"rank":1,"member":"m","score":1,"profile":{"name":"M"}}`)
+	a.withKey(`{"name":"other","role":"reader","boards":["c"]}`).call("GET stream").has(http.StatusForbidden)
+
+	a.call("DELETE /v1/keys/screen").is("")
+	revoked.ends(problem.Unauthenticated)
+	pass(2 * time.Hour)
+	player.ends(problem.Unauthenticated)
+	a.call("DELETE members/m").is("")
+	staying.top(0, "")
+}
+
 func TestStreamRefusals(t *testing.T) {
 	a := startWith(t, Options{MaxViewers: 1, Heartbeat: time.Millisecond}, `{}`)
 	a.call("GET stream?limit=101").invalid("100")
@@ -177,6 +196,9 @@ func TestMonitoring(t *testing.T) {
 	for _, path := range []string{"/metrics", "/v1/stats", "/debug/pprof/heap"} {
 		a.as("").call("GET " + path).has(http.StatusUnauthorized)
 	}
+	reader := a.withKey(`{"name":"monitor","role":"reader"}`)
+	reader.call("GET /metrics").has(http.StatusOK)
+	reader.call("GET /debug/pprof/heap").has(http.StatusForbidden)
 	a.store.Close()
 	a.call("GET /metrics").has(http.StatusOK, "laurel_store_ready 0")
 }
