@@ -16,7 +16,7 @@ import (
 // demoGuide says what to try on a running demo, in lines that can be pasted.
 func demoGuide(url, adminKey string, config server.Config) string {
 	var out strings.Builder
-	out.WriteString("\nThe demo is running, with simulated players on three boards. Try it from another terminal")
+	out.WriteString("\nThe demo is running, with simulated players. Try it from another terminal")
 	if config.AdminKey != "" {
 		out.WriteString(",\nwith your admin key in LAUREL_ADMIN_KEY")
 	}
@@ -35,7 +35,7 @@ func demoGuide(url, adminKey string, config server.Config) string {
 		"submit " + demo.Arena + " you 2500",
 		"rank " + demo.Arena + " you --around 3",
 		"history " + demo.Arena + " you",
-		"top " + demo.Speedrun,
+		"top " + demo.Cup + " --period previous",
 		"top " + demo.Treasure + " --partition " + demo.Realm,
 		"boards",
 	} {

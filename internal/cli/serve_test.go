@@ -106,6 +106,10 @@ func TestDemoPrintsCommandsThatWork(t *testing.T) {
 	top := strings.Fields(lines[0][1])
 	sh.says("of 10001 entries", top...)
 	sh.says("MOVE", top...)
+	sh.says("Diamond", top...)
+	remote := top[2:]
+	sh.says("8 of 8 entries", append([]string{"top", "guilds"}, remote...)...)
+	sh.says("held", append([]string{"review"}, remote...)...)
 	if first := sh.ok(top...); !eventually(t, func() bool { return sh.ok(top...) != first }) {
 		t.Error("the board stands still")
 	}

@@ -1,8 +1,9 @@
 package demo
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
-	"math"
 	"math/rand/v2"
 
 	"github.com/laurel/laurel/client"
@@ -11,64 +12,102 @@ import (
 // The sample boards, and a partition of Treasure.
 const (
 	Arena    = "arena"
+	Guilds   = "guilds"
+	Cup      = "daily-cup"
 	Speedrun = "speedrun"
 	Treasure = "treasure"
 	Realm    = "frostpeak"
 )
 
-// game is a board and a way to score on it.
+// matchEvent feeds Arena and Cup, and through Arena, Guilds.
+const matchEvent = "demo_match"
+
+// game is a board and a way to give it a past.
 type game struct {
 	client.Definition
-	score func(player int) client.Submission
-}
-
-var realms = []string{Realm, "emberfall", "mistwood"}
-
-var games = []game{{
-	Definition: client.Definition{
-		ID: Arena, Title: "Weekly arena points (demo)", Operator: client.Add, Public: true, History: 10,
-		Period:    &client.PeriodRule{Schedule: client.Schedule{Every: "week"}, Retain: 4},
-		Snapshots: &client.SnapshotRule{Schedule: client.Schedule{Length: "30s"}, Retain: 10},
-	},
-	score: func(player int) client.Submission {
-		return client.Submission{Score: client.Int(int64(50 + 2000*form(player)))}
-	},
-}, {
-	Definition: client.Definition{
-		ID: Speedrun, Title: "Most stars, then fastest (demo)", Operator: client.Best, Public: true,
-		Fields: []client.Field{{Name: "stars"}, {Name: "seconds", Order: "asc", Decimals: 3, Min: "0"}},
-	},
-	score: func(player int) client.Submission {
-		return client.Submission{Fields: client.Values{
-			{Field: "stars", Number: client.Int(int64(60 + 61*form(player)))},
-			{Field: "seconds", Number: client.Number(fmt.Sprintf("%.3f", 900-400*form(player)))},
-		}}
-	},
-}, {
-	Definition: client.Definition{
-		ID: Treasure, Title: "Gold by realm (demo)", Operator: client.Add, Ranking: "competition", Partitions: "exclusive", Public: true,
-		Fields: []client.Field{{Name: "gold"}},
-	},
-	score: func(player int) client.Submission {
-		return client.Submission{Score: client.Int(25 * int64(1+20*form(player))), Partition: realms[player%len(realms)]}
-	},
-}}
-
-// form is how well a player does this time, from 0 to 1. Player 0 is the most skilled.
-func form(player int) float64 {
-	skill := 1 - math.Sqrt(float64(player)/playerCount)
-	return 0.6*skill + 0.4*rand.Float64()
+	fill func(context.Context, *client.Client, client.Definition) error
 }
 
 var (
-	moods   = [...]string{"Turbo", "Sleepy", "Cosmic", "Neon", "Fuzzy", "Rusty", "Velvet", "Pixel", "Sneaky", "Mighty", "Frosty", "Jolly", "Quantum"}
-	animals = [...]string{"Otter", "Newt", "Yak", "Gecko", "Puffin", "Badger", "Moth", "Lynx", "Squid", "Wombat", "Heron"}
+	realms    = []string{Realm, "emberfall", "mistwood"}
+	nameShown = []string{"name"}
 )
 
-const playerCount = 10_000
+var games = []game{{
+	client.Definition{
+		ID: Arena, Title: "Weekly arena (demo)", Operator: client.Add, Public: true, PublicProfile: nameShown, History: 10,
+		Fields:    []client.Field{{Name: "points"}},
+		Period:    &client.PeriodRule{Schedule: client.Schedule{Every: "week"}, Retain: 4},
+		Snapshots: &client.SnapshotRule{Schedule: client.Schedule{Length: "30s"}, Retain: 10},
+		Feed:      []client.Feed{{Event: matchEvent, Fields: map[string]string{"points": "data.kills * 35 + (data.won ? 250 : 0)"}}},
+		Tiers: &client.TierRule{By: "rank", Levels: []client.Level{
+			{Name: "Diamond", From: "5"}, {Name: "Gold", From: "15"}, {Name: "Silver", From: "1000"}, {Name: "Bronze"},
+		}},
+		Guard: &client.Guard{MaxJump: "20000"},
+	},
+	fillArena,
+}, {
+	client.Definition{
+		ID: Guilds, Title: "Guilds, by their members' arena points (demo)", Public: true, PublicProfile: nameShown,
+		Source: &client.SourceRule{Boards: []string{Arena}, Aggregate: "sum", By: "group"},
+	},
+	foundGuilds,
+}, {
+	client.Definition{
+		ID: Cup, Title: "Daily cup: most damage in a match (demo)", Operator: client.Best, Public: true, PublicProfile: nameShown,
+		Fields: []client.Field{{Name: "damage"}},
+		Period: &client.PeriodRule{Schedule: client.Schedule{Every: "day"}, Closing: "manual"},
+		Feed:   []client.Feed{{Event: matchEvent, Fields: map[string]string{"damage": "data.damage"}}},
+		Rewards: []client.RewardRule{
+			{Ranks: "1-3", Grant: json.RawMessage(`{"gems":500,"trophy":"cup"}`)},
+			{Percent: "10", Grant: json.RawMessage(`{"gems":50}`)},
+		},
+	},
+	fillCup,
+}, {
+	client.Definition{
+		ID: Speedrun, Title: "Most stars, then fastest (demo)", Operator: client.Best, Public: true, PublicProfile: nameShown,
+		Fields: []client.Field{{Name: "stars"}, {Name: "seconds", Order: "asc", Decimals: 3, Min: "0"}},
+	},
+	everyone(run),
+}, {
+	client.Definition{
+		ID: Treasure, Title: "Gold by realm (demo)", Operator: client.Add, Ranking: "competition", Partitions: "exclusive",
+		Public: true, PublicProfile: nameShown, Fields: []client.Field{{Name: "gold"}},
+	},
+	everyone(loot),
+}}
 
-// handle names a player. The lists' lengths and 97 have no common factor, so
-// the first 13*11*97 handles differ.
-func handle(player int) string {
-	return fmt.Sprintf("%s%s%d", moods[player%len(moods)], animals[player%len(animals)], 3+player*41%97)
+// everyone fills a board with one score for each player. As an import, that is not activity of today.
+func everyone(score func(player int) client.Submission) func(context.Context, *client.Client, client.Definition) error {
+	return func(ctx context.Context, c *client.Client, d client.Definition) error {
+		chunk := client.ImportChunk{Scores: scoresOf(rand.Perm(playerCount), score), SkipBad: true, Done: true}
+		_, err := c.Board(d.ID).Import(ctx, "demo", chunk)
+		return err
+	}
+}
+
+func match(player int) client.Event {
+	return client.Event{Type: matchEvent, Member: handle(player), Data: map[string]any{
+		"kills": rand.N(1 + int(20*form(player))), "won": rand.Float64() < form(player), "damage": damage(player).Score,
+	}}
+}
+
+func points(player int) client.Submission {
+	return client.Submission{Score: client.Int(int64(50 + 12_000*form(player)))}
+}
+
+func damage(player int) client.Submission {
+	return client.Submission{Score: client.Int(int64(90_000 * form(player)))}
+}
+
+func run(player int) client.Submission {
+	return client.Submission{Fields: client.Values{
+		{Field: "stars", Number: client.Int(int64(60 + 61*form(player)))},
+		{Field: "seconds", Number: client.Number(fmt.Sprintf("%.3f", 900-400*form(player)))},
+	}}
+}
+
+func loot(player int) client.Submission {
+	return client.Submission{Score: client.Int(25 * int64(1+20*form(player))), Partition: realms[player%len(realms)]}
 }
