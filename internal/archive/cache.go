@@ -3,7 +3,6 @@ package archive
 import (
 	"bytes"
 	"encoding/binary"
-	"sort"
 	"sync/atomic"
 
 	"github.com/maypok86/otter/v2"
@@ -11,8 +10,8 @@ import (
 	"github.com/laurel/laurel/internal/row"
 )
 
-// Cache holds the parts of one store's archives that are in use. Parts never
-// change, so none is ever stale. It is safe for concurrent use.
+// Cache holds the parts of one store's archives that are in use. They are held
+// by edition, so none is ever stale. It is safe for concurrent use.
 type Cache struct {
 	parts *otter.Cache[part, *block]
 	pages [pageSlots]atomic.Pointer[rankedPage]
@@ -63,8 +62,3 @@ func decode(kind byte, value []byte) (*block, bool) {
 func (b *block) len() int { return len(b.starts) - 1 }
 
 func (b *block) row(i int) row.Row { return b.data[b.starts[i]:b.starts[i+1]] }
-
-// before returns the number of the block's rows that sort before key.
-func (b *block) before(key []byte) int {
-	return sort.Search(b.len(), func(i int) bool { return bytes.Compare(b.row(i).Key(), key) >= 0 })
-}

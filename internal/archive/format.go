@@ -13,6 +13,8 @@
 // value, up to the level that has one block. The count of a level 0 block is
 // the number of distinct scores before that of its first row. A table of one
 // block has no member index.
+//
+// The only change that an archive takes is the erasure of a member; see Table.Erase.
 package archive
 
 import (
@@ -40,13 +42,15 @@ type ID struct {
 	Board uint64 `json:"board"`
 	// Shelf groups archives that are given up together.
 	Shelf uint64 `json:"shelf"`
-	// Serial is a stamp that nothing else uses. The same serial never holds other bytes.
+	// Serial is a stamp that nothing else uses.
 	Serial uint64 `json:"serial"`
 }
 
 // part names one value of an archive.
 type part struct {
 	ID
+	// edition changes when the archive may have had a member erased.
+	edition   uint64
 	partition string
 	kind      byte
 	level     uint8

@@ -35,7 +35,7 @@ var (
 
 // Open returns a partition of an archive, which is empty if the archive has none such.
 func (c *Cache) Open(r store.Reader, id ID, partition string) *Table {
-	t := &Table{reader: r, cache: c, name: part{ID: id, partition: partition}}
+	t := &Table{reader: r, cache: c, name: part{ID: id, edition: id.edition(r), partition: partition}}
 	t.Sorted = (*sorted)(t)
 	if t.head = t.load(headKind, 0, 0); t.head == nil {
 		t.head = noRows
@@ -119,7 +119,7 @@ func (s *sorted) Position(member []byte) (row.Row, int) {
 func (s *sorted) seek(key []byte) (b *block, index int) {
 	b = s.head
 	for level := s.top; level > 0; level-- {
-		index = index*blockRows + max(0, b.before(key)-1)
+		index = index*blockRows + max(0, s.before(b, level, index, key)-1)
 		if b = s.table().block(level-1, index); b == nil {
 			return noRows, 0
 		}
@@ -127,15 +127,26 @@ func (s *sorted) seek(key []byte) (b *block, index int) {
 	return b, index
 }
 
+// before returns the number of a block's rows that sort before key.
+func (s *sorted) before(b *block, level uint8, index int, key []byte) int {
+	return sort.Search(b.len(), func(i int) bool {
+		r := b.row(i)
+		if r.Erased() && bytes.HasPrefix(key, standing(r)) {
+			r = s.standIn(r, (index*blockRows+i)*rowsUnder(level))
+		}
+		return bytes.Compare(r.Key(), key) >= 0
+	})
+}
+
 func (s *sorted) Before(key []byte) int {
 	b, index := s.seek(key)
-	return index*blockRows + b.before(key)
+	return index*blockRows + s.before(b, 0, index, key)
 }
 
 func (s *sorted) ScoresBefore(score []byte) int {
-	b, _ := s.seek(score)
+	b, index := s.seek(score)
 	scores := b.scoresBefore
-	for i := range b.before(score) {
+	for i := range s.before(b, 0, index, score) {
 		if i == 0 || !bytes.Equal(b.row(i).Score(), b.row(i-1).Score()) {
 			scores++
 		}

@@ -9,6 +9,12 @@ import (
 // form, and it sorts a reversed id after every longer id that starts with it.
 const reversedEnd = 0xFF
 
+// Nobody is the member of an archived row whose own has been erased. It is the reversed form of the empty id.
+const Nobody = "\xff"
+
+// Erased reports whether r only keeps the place of a member who has been erased.
+func (r Row) Erased() bool { return r[1] == 0 && r[r.tieEnd()] == reversedEnd }
+
 // AppendReversed adds the member that makes id sort in descending order. The
 // id must not hold a zero byte.
 func AppendReversed(dst, id []byte) []byte {

@@ -129,6 +129,14 @@ func topPercent(place, total int) float64 {
 	return math.Ceil(float64(place)*100*steps/float64(max(total, place))) / steps
 }
 
+// dropErased takes out the rows that only keep the place of an erased member. It follows all that goes by position.
+func (l *Listing) dropErased() {
+	listed := len(l.Entries)
+	if l.Entries = slices.DeleteFunc(l.Entries, func(e Entry) bool { return e.Row.Erased() }); len(l.Entries) < listed {
+		l.consecutive = false
+	}
+}
+
 // Around lists 2×radius+1 entries centred on a member, or as near to that as the table's ends allow.
 func (l *Listing) Around(table store.Table, member []byte, radius int) {
 	l.read(table, store.Span{Anchor: store.AtMember, At: member, Offset: -radius, Limit: 2*radius + 1, Inward: true})

@@ -1,7 +1,9 @@
 package standings
 
 import (
+	"bytes"
 	"encoding/base64"
+	"strconv"
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/problem"
@@ -28,6 +30,8 @@ type PageQuery struct {
 const (
 	cursorForward  = 'n'
 	cursorBackward = 'p'
+	// The row of an erased member has no key to go by. It lies in an archive, whose positions stay, so an offset does.
+	cursorOffset = '.'
 )
 
 func (b Bounds) values(rules *board.Rules) (values board.Range, err error) {
@@ -77,29 +81,42 @@ func (l *Listing) Page(table store.Table, q *PageQuery) (err error) {
 	l.assignTiers(table)
 	if n := len(l.Entries); n > 0 {
 		if l.page.First+n < l.page.High {
-			l.Next = appendCursor(l.Next, cursorForward, l.Entries[n-1].Row)
+			l.Next = appendCursor(l.Next, cursorForward, l.Entries[n-1].Row, l.page.First+n-l.page.Low)
 		}
 		if l.page.First > l.page.Low {
-			l.Prev = appendCursor(l.Prev, cursorBackward, l.Entries[0].Row)
+			l.Prev = appendCursor(l.Prev, cursorBackward, l.Entries[0].Row, l.page.First-l.page.Low)
 		}
 	}
+	l.dropErased()
 	return nil
 }
 
-func appendCursor(dst []byte, direction byte, r row.Row) []byte {
+// appendCursor adds the cursor of a page's edge, which has r on one side and so many rows before it.
+func appendCursor(dst []byte, direction byte, r row.Row, offset int) []byte {
+	if r.Erased() {
+		return strconv.AppendInt(append(dst, direction, cursorOffset), int64(offset), 10)
+	}
 	return base64.RawURLEncoding.AppendEncode(append(dst, direction), r.Key())
 }
 
 func follow(cursor []byte, span *store.Span) error {
-	key, err := base64.RawURLEncoding.AppendDecode(nil, cursor[1:])
-	usable := err == nil && len(key) > 0 && len(key) <= row.MaxKeyLen
-	switch {
-	case usable && cursor[0] == cursorForward:
-		span.Anchor, span.At = store.AtKey, store.Key(key).Next()
-	case usable && cursor[0] == cursorBackward:
-		span.Anchor, span.At, span.Offset = store.AtKey, key, -span.Limit
-	default:
+	direction, place := cursor[0], cursor[1:]
+	usable := direction == cursorForward || direction == cursorBackward
+	if digits, counted := bytes.CutPrefix(place, []byte{cursorOffset}); counted {
+		offset, err := strconv.ParseUint(string(digits), 10, 32)
+		span.Offset, usable = int(offset), usable && err == nil
+	} else {
+		key, err := base64.RawURLEncoding.AppendDecode(nil, place)
+		span.Anchor, span.At, usable = store.AtKey, key, usable && err == nil && len(key) > 0 && len(key) <= row.MaxKeyLen
+		if direction == cursorForward {
+			span.At = store.Key(key).Next()
+		}
+	}
+	if !usable {
 		return problem.New(problem.Invalid, "cursor is not one that this server gave: pass next or prev as it came")
+	}
+	if direction == cursorBackward {
+		span.Offset -= span.Limit
 	}
 	return nil
 }

@@ -43,6 +43,11 @@ type Store interface {
 	// repair it rebuilds those that can be derived again.
 	Check(ctx context.Context, repair bool) (Report, error)
 
+	// Purge removes what the store still holds of everything that was deleted,
+	// replaced or discarded before the call, bar the keys of Requests. It is slow,
+	// and reads and writes go on. An open Snapshot keeps its part until it is closed.
+	Purge(ctx context.Context) error
+
 	// Ready returns nil when the store takes writes and every answer is exact.
 	Ready(ctx context.Context) error
 

@@ -24,12 +24,7 @@ func (s *Store) Check(ctx context.Context, repair bool) (report store.Report, er
 	if err := s.mirror.refresh(ctx); err != nil {
 		return report, s.unavailable("MySQL", err)
 	}
-	for listed := range allTables(func(after uint64) []*record.Table {
-		session := s.db.Read(ctx)
-		tables := session.TablesAfter(after)
-		err = session.Close()
-		return tables
-	}) {
+	for listed := range allTables(s.tablePages(ctx, &err)) {
 		c := checker{Store: s, ctx: ctx}
 		if err = c.check(listed.Name); err == nil && c.fault != "" && repair {
 			err = c.repair()
@@ -49,6 +44,16 @@ func (s *Store) Check(ctx context.Context, repair bool) (report store.Report, er
 		}
 	}
 	return report, s.unavailable("The check", err)
+}
+
+// tablePages lists tables for allTables, each page as of its own moment. A failure ends the list and is put in err.
+func (s *Store) tablePages(ctx context.Context, err *error) func(after uint64) []*record.Table {
+	return func(after uint64) []*record.Table {
+		session := s.db.Read(ctx)
+		tables := session.TablesAfter(after)
+		*err = session.Close()
+		return tables
+	}
 }
 
 // checker checks one table.

@@ -89,14 +89,18 @@ func (s *Store) tidy() {
 				swept, err = time.Now(), s.sweep(s.life)
 			}
 		}
-		// Keys that cannot be removed now are left to the sweep.
-		if failed := s.db.Reclaim(s.life, func(table uint64) { _ = s.redis.Remove(s.life, s.key(table)) }); err == nil {
+		if failed := s.reclaim(s.life); err == nil {
 			err = failed
 		}
 		if err != nil && s.life.Err() == nil {
 			s.log.Warn("reclaiming dead data failed, and will be tried again", "error", err)
 		}
 	}
+}
+
+// reclaim leaves the keys that cannot be removed from Redis just now to the sweep.
+func (s *Store) reclaim(ctx context.Context) error {
+	return s.db.Reclaim(ctx, func(table uint64) { _ = s.redis.Remove(ctx, s.key(table)) })
 }
 
 func (s *Store) sweep(ctx context.Context) error {

@@ -123,6 +123,9 @@ func (v *view) moved(key store.Key) bool { return v.basis != v.resident && key.S
 
 // Get implements store.Reader.
 func (v *view) Get(key store.Key) []byte {
+	if v.outdated && !key.Space().Resident() {
+		return nil // the run is thrown away, but a cache could keep an old value under a new resident one
+	}
 	value := v.keyed.Get(key)
 	if v.moved(key) && !bytes.Equal(value, v.basis.get(key)) {
 		v.outdated = true

@@ -138,7 +138,11 @@ func (w *writer) edits(commit *staging.Commit) []truth.Edit {
 		if i < 0 {
 			edits = append(edits, a)
 		} else if e := &edits[i]; !e.Cleared {
+			if e.Realign && len(e.Rows) == 0 && !a.Realign {
+				e.Ref = a.Ref // a realignment has no hints of its own
+			}
 			e.Reshape, e.Rederive, e.Miscount = e.Reshape || a.Reshape, e.Rederive || a.Rederive, e.Miscount+a.Miscount
+			e.Realign = e.Realign || a.Realign
 		}
 	}
 	return edits

@@ -124,7 +124,12 @@ func (s *Store) adopt(next, covered journalSize) error {
 	next.last, next.bytes = s.journal.last, s.journal.bytes-covered.bytes
 	s.journal = next
 
-	// The published snapshot would keep the trimmed records alive.
+	return s.renewSnapshot()
+}
+
+// renewSnapshot follows a write that readers cannot tell from none, under the
+// writer lock. The published snapshot would keep what it replaced alive.
+func (s *Store) renewSnapshot() error {
 	var stale *pebble.Snapshot
 	s.mu.Lock()
 	stale, s.keyed = s.keyed, s.db.NewSnapshot()

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -54,8 +55,9 @@ const (
 // database is Pebble, set up so that it neither ends nor hangs the process.
 type database struct {
 	*pebble.DB
-	fence   *fence
-	unpaced int // bytes committed since the last look at the backlog
+	fence    *fence
+	manifest atomic.Pointer[string] // the path of the last one that this process has made current
+	unpaced  int                    // bytes committed since the last look at the backlog
 }
 
 func pebbleOptions(f *fence, opts Options) *pebble.Options {
@@ -67,6 +69,10 @@ func pebbleOptions(f *fence, opts Options) *pebble.Options {
 		CacheSize:             opts.CacheBytes,
 		MemTableSize:          memTableBytes,
 		FlushDelayDeleteRange: 5 * time.Second,
+		// A manifest is replaced as soon as that pays, so that a purge can bring it about.
+		MaxManifestFileSize: 1,
+		// A second compaction runs only when level 0 backs up, as it may behind a purge.
+		CompactionConcurrencyRange: func() (lower, upper int) { return 1, 2 },
 		// Request ids are random, so each compaction rewrites a whole level: make them few.
 		L0CompactionThreshold: 16,
 		// Pebble's own stalls never end if the disk has failed: pace does their job.
@@ -102,6 +108,11 @@ func pebbleOptions(f *fence, opts Options) *pebble.Options {
 func openDatabase(dir *directory, opts Options, adjust func(*pebble.Options)) (*database, error) {
 	d := &database{fence: newFence(dir.fs)}
 	o := pebbleOptions(d.fence, opts)
+	o.EventListener.ManifestCreated = func(info pebble.ManifestCreateInfo) {
+		if info.Err == nil {
+			d.manifest.Store(&info.Path)
+		}
+	}
 	adjust(o)
 
 	// Open waits for a flush, which never ends once the fence has closed.

@@ -19,6 +19,8 @@ const (
 	lockFile          = "LOCK"
 	headFile          = "HEAD"
 	pebbleDir         = "db"
+	manifestPrefix    = "MANIFEST-" // within pebbleDir, as are the logs
+	logSuffix         = ".log"
 	checkpointPrefix  = "checkpoint-"
 	newCheckpointFile = checkpointPrefix + "new"
 
@@ -143,7 +145,7 @@ func (d *directory) syncManifests() error {
 		return err
 	}
 	for _, name := range names {
-		if !strings.HasPrefix(name, "MANIFEST-") {
+		if !strings.HasPrefix(name, manifestPrefix) {
 			continue
 		}
 		file, err := d.fs.OpenReadWrite(d.fs.PathJoin(db, name), vfs.WriteCategoryUnspecified)

@@ -2,9 +2,12 @@ package embedded
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -22,13 +25,15 @@ type fence struct {
 	vfs.FS
 	open  context.Context // ends when the fence closes
 	close context.CancelCauseFunc
+	// freshLogs keeps the contents of an old log out of a new one.
+	freshLogs atomic.Bool
 }
 
 // retryPause slows Pebble down, which retries a failed flush at once and forever.
 const retryPause = 100 * time.Millisecond
 
-func newFence(fs vfs.FS) *fence {
-	f := &fence{FS: fs}
+func newFence(disk vfs.FS) *fence {
+	f := &fence{FS: disk}
 	f.open, f.close = context.WithCancelCause(context.Background())
 	return f
 }
@@ -69,13 +74,24 @@ func (f *fence) orderMarker(name string) {
 }
 
 func (f *fence) ReuseForWrite(old, name string, category vfs.DiskWriteCategory) (vfs.File, error) {
-	return f.create(name, func() (vfs.File, error) { return f.FS.ReuseForWrite(old, name, category) })
+	return f.create(name, func() (vfs.File, error) {
+		// A purge removes the logs that Pebble means to reuse.
+		if !f.freshLogs.Load() {
+			if _, err := f.Stat(old); err == nil {
+				return f.FS.ReuseForWrite(old, name, category)
+			}
+		}
+		if err := f.FS.Remove(old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		return f.FS.Create(name, category)
+	})
 }
 
 func (f *fence) create(name string, create func() (vfs.File, error)) (vfs.File, error) {
 	file := &fencedFile{fence: f, reports: strings.HasSuffix(name, ".sst")}
 	created := f.try(func() (err error) {
-		if file.File, err = create(); err == nil && strings.HasSuffix(name, ".log") {
+		if file.File, err = create(); err == nil && strings.HasSuffix(name, logSuffix) {
 			file.File, err = padLog(file.File)
 		}
 		return err

@@ -19,6 +19,8 @@ type Edit struct {
 	// Rederive gives up the ladders and the index, and Miscount is added to the row count.
 	Rederive bool
 	Miscount int
+	// Realign has the table's record quote no key of a row that is gone.
+	Realign bool
 }
 
 // Outcome is what follows from a commit for the caches and the index.

@@ -87,6 +87,9 @@ func (s *Session) Follow(from record.Mark) (commits []*record.Commit, ok bool) {
 	if first, err := record.ParseMark(records[0]); err != nil || first != from {
 		return nil, false
 	}
+	if slices.ContainsFunc(records[1:], redacted) {
+		return nil, false
+	}
 	commits = parseAll(s, records[1:], record.ParseCommit)
 	return commits, s.err == nil
 }
@@ -104,7 +107,7 @@ func (s *Session) Head() record.Head {
 }
 
 func (s *Session) commits(first, last uint64) []*record.Commit {
-	return parseAll(s, s.records(summaries, first, last), record.ParseCommit)
+	return parseAll(s, slices.DeleteFunc(s.records(summaries, first, last), redacted), record.ParseCommit)
 }
 
 func (s *Session) records(owner, first, last uint64) [][]byte {

@@ -23,6 +23,9 @@ const (
 // reclaimRows is how many rows one statement deletes.
 const reclaimRows = 2000
 
+// commitsAtOnce is how many commits one step takes out of the log.
+const commitsAtOnce = 500
+
 type garbage struct {
 	id, owner uint64
 	kind      int
@@ -111,7 +114,6 @@ func (s *Session) retireBoard(board uint64) {
 
 // TrimLog deletes the records of commits older than age, but never the newest.
 func (db *DB) TrimLog(ctx context.Context, age time.Duration) error {
-	const commitsAtOnce = 500
 	s := db.Read(ctx)
 	newest := s.Head().Seq
 	for first := uint64(0); ; {
@@ -122,22 +124,30 @@ func (db *DB) TrimLog(ctx context.Context, age time.Duration) error {
 		if s.Flush() != nil || last == 0 {
 			return s.Close()
 		}
-		touched := make(map[uint64]bool)
-		for _, c := range s.commits(first, last) {
-			for _, t := range c.Tables {
-				touched[t.ID] = true
-			}
-		}
 		// The summaries go last, for they say which changes there are.
-		for _, owners := range [][]uint64{slices.Collect(maps.Keys(touched)), {summaries}} {
-			s.list(nil, `DELETE FROM laurel_log WHERE `, `)`, len(owners), func(i int, starts bool) {
-				if starts {
-					s.add(`seq BETWEEN ? AND ? AND owner IN (?`, first, last, owners[i])
-				} else {
-					s.add(`,?`, owners[i])
-				}
-			})
-		}
+		s.deleteLogged(s.touched(first, last), first, last)
+		s.deleteLogged([]uint64{summaries}, first, last)
 		first = last + 1
 	}
+}
+
+// touched returns the tables that a run of commits changed.
+func (s *Session) touched(first, last uint64) []uint64 {
+	touched := make(map[uint64]bool)
+	for _, c := range s.commits(first, last) {
+		for _, t := range c.Tables {
+			touched[t.ID] = true
+		}
+	}
+	return slices.Collect(maps.Keys(touched))
+}
+
+func (s *Session) deleteLogged(owners []uint64, first, last uint64) {
+	s.list(nil, `DELETE FROM laurel_log WHERE `, `)`, len(owners), func(i int, starts bool) {
+		if starts {
+			s.add(`seq BETWEEN ? AND ? AND owner IN (?`, first, last, owners[i])
+		} else {
+			s.add(`,?`, owners[i])
+		}
+	})
 }

@@ -21,6 +21,14 @@ const stepRows = 2000
 // orders: a row that rises into the top or refills it is a put like any other.
 func (w *committer) tier(t *record.Table, e *Edit) *record.Change {
 	before := *t
+	if e.Realign {
+		defer w.realign(t)
+	}
+	if e.Realign && len(e.Rows) == 0 && !e.Reshape && !e.Rederive {
+		// It has no hints, so it leaves the layout alone.
+		t.Mark, t.Prev, t.Untouched = w.head.Mark, before.Mark, nil
+		return &record.Change{Prev: before.Mark, Mark: t.Mark, Rows: t.Rows, Indexed: t.Indexed}
+	}
 	if e.Rederive || !t.Tiered(e.Ref) {
 		w.dropLadder(&t.Order)
 	}
@@ -60,14 +68,18 @@ func (w *committer) tier(t *record.Table, e *Edit) *record.Change {
 }
 
 // bestKey returns the first key that an edit touches, or nil if it cannot tell.
+// The member is cut off, since the table's record may outlast them.
 func bestKey(e *Edit) (best []byte) {
 	if e.Rederive {
 		return nil
 	}
 	for _, c := range e.Rows {
 		for _, r := range [...]row.Row{c.Old, c.New} {
-			if r != nil && (best == nil || bytes.Compare(r.Key(), best) < 0) {
-				best = r.Key()
+			if r == nil {
+				continue
+			}
+			if key := r.Key()[:len(r.Key())-len(r.Member())]; best == nil || bytes.Compare(key, best) < 0 {
+				best = key
 			}
 		}
 	}
