@@ -89,6 +89,15 @@ func (d Digest) Lift(tx store.Tx, b *Ban) []*Hidden {
 	return take(tx, d.key(store.HiddenEntries))
 }
 
+// HiddenOf returns the entries that a player's ban hides.
+func HiddenOf(r store.Reader, player []byte) []*Hidden {
+	d := DigestOf(r, player)
+	if d == "" {
+		return nil
+	}
+	return store.ScanJSON[Hidden](r, d.key(store.HiddenEntries), d.key(store.HiddenEntries).PrefixEnd(), store.MaxSpan)
+}
+
 func take(tx store.Tx, prefix store.Key) (hidden []*Hidden) {
 	for _, pair := range tx.Scan(prefix, prefix.PrefixEnd(), store.MaxSpan) {
 		hidden = append(hidden, store.FromJSON[Hidden](pair.Value))

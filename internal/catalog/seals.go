@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/laurel/laurel/internal/archive"
@@ -60,6 +61,17 @@ func (b *Board) Seal(r store.Reader, partition string) *Seal {
 // PartitionSeals returns the seals of the single partitions of b's period.
 func (b *Board) PartitionSeals(r store.Reader) []*Seal {
 	return store.ScanJSON[Seal](r, b.sealKey("").Next(), b.sealKey("").PrefixEnd(), store.MaxSpan)
+}
+
+// Seals returns the first seals of all b's periods after a cursor, which starts as nil, and the next cursor if there may be more.
+func (b *Board) Seals(r store.Reader, cursor []byte, limit int) (seals []*Seal, next []byte) {
+	prefix := b.Key(store.Seals)
+	for _, pair := range r.Scan(append(append(b.Key(store.Seals), cursor...), 0), prefix.PrefixEnd(), limit) {
+		if seals = append(seals, store.FromJSON[Seal](pair.Value)); len(seals) == limit {
+			next = bytes.Clone(pair.Key[len(prefix):])
+		}
+	}
+	return seals, next
 }
 
 // SaveSeal stores a seal of b's period.

@@ -27,6 +27,8 @@ func commands(r *remote) []*cobra.Command {
 		banCommand(r),
 		unbanCommand(r),
 		bansCommand(r),
+		exportPlayerCommand(r),
+		erasePlayerCommand(r),
 		ranksCommand(r),
 		friendsCommand(r),
 		segmentsCommand(r),

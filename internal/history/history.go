@@ -52,3 +52,15 @@ func Record(tx store.Tx, b *catalog.Board, partition string, member []byte, u *b
 func Last(r store.Reader, b *catalog.Board, member []byte) []*Submission {
 	return store.ScanJSON[Submission](r, memberKey(b, member).Next(), memberKey(b, member).PrefixEnd(), b.History)
 }
+
+// All is Last with those that a lower limit has yet to drop.
+func All(r store.Reader, b *catalog.Board, member []byte) []*Submission {
+	return store.ScanJSON[Submission](r, memberKey(b, member).Next(), memberKey(b, member).PrefixEnd(), store.MaxSpan)
+}
+
+// Erase removes a member's submissions.
+func Erase(tx store.Tx, b *catalog.Board, member []byte) {
+	for _, pair := range tx.Scan(memberKey(b, member), memberKey(b, member).PrefixEnd(), store.MaxSpan) {
+		tx.Delete(pair.Key)
+	}
+}

@@ -45,6 +45,7 @@ var routes = slices.Concat(
 	monitoringRoutes,
 	groupProfileRoutes,
 	consoleRoutes,
+	privacyRoutes,
 )
 
 var coreRoutes = []route{

@@ -81,6 +81,13 @@ func Put(tx store.Tx, id, board string, due int64, payload any) {
 // Cancel removes a job, if it exists.
 func Cancel(tx store.Tx, id string) { replace(tx, Get(tx, id), nil) }
 
+// Amend gives a job another payload, and keeps its place and its failures. An attempt under way loses its lease.
+func Amend(tx store.Tx, job *Job, payload any) {
+	next := *job
+	next.Payload, next.Lease = store.MustJSON(payload), 0
+	replace(tx, job, &next)
+}
+
 func replace(tx store.Tx, old, next *Job) {
 	if old != nil {
 		lineOf(old.Kind()).leave(tx, old)

@@ -30,6 +30,11 @@ func SetDivision(tx store.Tx, b *catalog.Board, member []byte, division string) 
 	tx.Put(divisionKey(b, member), []byte(division))
 }
 
+// Seated reports whether a division is stored for a member.
+func Seated(r store.Reader, b *catalog.Board, member []byte) bool {
+	return r.Get(divisionKey(b, member)) != nil
+}
+
 // Erase forgets a member's division.
 func Erase(tx store.Tx, b *catalog.Board, member []byte) { tx.Delete(divisionKey(b, member)) }
 

@@ -100,3 +100,12 @@ func Claim(tx store.Tx, player []byte, id, request string, now int64) (reward Re
 	}
 	return reward, nil
 }
+
+// Erase removes some of a player's rewards, and reports whether there may be more.
+func Erase(tx store.Tx, player []byte) (more bool) {
+	pairs := tx.Scan(playerKey(player), playerKey(player).PrefixEnd(), roundRows)
+	for _, pair := range pairs {
+		tx.Delete(pair.Key)
+	}
+	return len(pairs) == roundRows
+}

@@ -27,13 +27,7 @@ type History struct {
 }
 
 // Standing is a member's place in one period or snapshot.
-type Standing struct {
-	// Listing holds the member's entry, with its period, partition and total.
-	*standings.Listing
-	// Snapshot is set, with TakenAt, on the standing in a snapshot.
-	Snapshot string
-	TakenAt  int64
-}
+type Standing = standings.Standing
 
 // History returns a member's last submissions, and their standing in those of the
 // latest depth periods and snapshots in which they have one. The address names only board and partition.

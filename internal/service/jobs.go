@@ -9,6 +9,7 @@ import (
 	"github.com/laurel/laurel/internal/guard"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/privacy"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/seasons"
@@ -17,7 +18,7 @@ import (
 	"github.com/laurel/laurel/internal/webhook"
 )
 
-func jobHandlers(archives *archive.Cache) map[string]jobs.Handler {
+func jobHandlers(archives *archive.Cache, writer func(store.Tx) *scores.Writer) map[string]jobs.Handler {
 	return map[string]jobs.Handler{
 		seasons.ClockJob:      seasons.Clock,
 		seasons.SettleJob:     seasons.Settler(archives, scores.Reseat),
@@ -29,6 +30,8 @@ func jobHandlers(archives *archive.Cache) map[string]jobs.Handler {
 		ban.LiftJob:           scores.Lifter(archives),
 		guard.SweepJob:        guard.Sweeper,
 		guard.CountJob:        guard.Counter,
+		privacy.EraseJob:      privacy.Eraser(archives, writer),
+		privacy.PurgeJob:      privacy.Purger,
 		webhook.LeaderJob:     webhook.LeaderWatcher,
 		webhook.DeliverJob:    webhook.Deliverer,
 	}

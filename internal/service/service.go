@@ -75,7 +75,7 @@ func New(st store.Store, opts Options) (*Service, error) {
 	s.keyring, s.throttle = access.NewKeyring(st, opts.AdminKey, s.now), access.NewThrottle(opts.Rates, s.clock)
 	s.archives = archive.NewCache(archiveCacheBytes)
 	s.activity = activity.NewReader(st)
-	s.jobs = jobs.NewRunner(st, s.now, s.log, jobHandlers(s.archives))
+	s.jobs = jobs.NewRunner(st, s.now, s.log, jobHandlers(s.archives, s.writer))
 	switch {
 	case opts.AdminKey == "":
 		return nil, problem.New(problem.Invalid, "the admin key is empty")

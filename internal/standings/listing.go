@@ -62,6 +62,15 @@ type Listing struct {
 	member      [row.MaxMemberLen]byte
 }
 
+// Standing is a member's place in one period or snapshot.
+type Standing struct {
+	// Listing holds the member's entry, with its period, partition and total.
+	*Listing
+	// Snapshot is set, with TakenAt, on the standing in a snapshot.
+	Snapshot string
+	TakenAt  int64
+}
+
 // Reset empties l for reading a table of a board.
 func (l *Listing) Reset(rules *board.Rules, partition string) {
 	l.Rules, l.Partition, l.Period, l.Compared, l.HideMeta = rules, partition, "", false, false
@@ -141,6 +150,7 @@ func (l *Listing) dropErased() {
 func (l *Listing) Around(table store.Table, member []byte, radius int) {
 	l.read(table, store.Span{Anchor: store.AtMember, At: member, Offset: -radius, Limit: 2*radius + 1, Inward: true})
 	l.assignTiers(table)
+	l.dropErased()
 }
 
 func (l *Listing) read(table store.Table, span store.Span) {

@@ -78,7 +78,7 @@ const (
 	MemberReviews Space = 0x6D // incarnation, member → the serials of theirs
 
 	GroupProfiles Space = 0x70 // group → profile
-	Purges        Space = 0x71 // nothing → when the next purge may start
+	Purges        Space = 0x71 // nothing → erasures so far, and when the next purge may start
 )
 
 // Resident reports whether stores keep the space in memory.

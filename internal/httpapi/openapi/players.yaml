@@ -83,6 +83,17 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Player"}
         default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: erasePlayer
+      tags: [players]
+      summary: Erase a player everywhere
+      description: |
+        Live ranks close up. Archives skip the row and keep the others' ranks. A ban stays in force.
+        The reply comes when no read can find the player; if the caller does not wait, the erasure goes on.
+      x-complexity: O(boards + archives + partitions in snapshots + undelivered webhook messages)
+      responses:
+        "204": {description: "The player is erased, or was never known."}
+        default: {$ref: "#/components/responses/Problem"}
 
 components:
   schemas:

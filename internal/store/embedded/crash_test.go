@@ -111,6 +111,9 @@ func TestPowerLoss(t *testing.T) {
 		}))
 		s := open(t, "/var/data", Options{fs: watched, minJournalBytes: 1})
 		must(t, work(s, 25-6*life, 1+40*life, done.note)) // later commits span blocks of the log
+		if life == 1 {
+			must(t, s.Purge(t.Context()))
+		}
 		must(t, s.Close())
 
 		next = outages[len(outages)/2]
@@ -161,6 +164,7 @@ func TestDirectoryChangeOvertakes(t *testing.T) {
 	for range 2 {
 		s := open(t, "/var/data", Options{fs: watched})
 		must(t, work(s, 2, 1, done.note))
+		must(t, s.Purge(t.Context()))
 		must(t, s.Close())
 	}
 	if !slices.ContainsFunc(outages, func(o outage) bool { return strings.Contains(o.during, "marker.manifest.000002") }) {
