@@ -64,7 +64,7 @@ func (c caller) want(line string, parts ...string) {
 	_, reply := c.try(line)
 	for _, part := range parts {
 		if !strings.Contains(reply, part) {
-			c.t.Errorf("%s: %.3000s lacks %s", line, reply, part)
+			c.t.Errorf("%s: no %s in %.3000s", line, part, reply)
 		}
 	}
 }
@@ -86,7 +86,6 @@ const everyKindOfBoard = `
 
 const everyRelation = `
 	PUT /players/@ {"profile":{"name":"Lea"}}
-	PUT /groups/owls/members/@
 	PUT /groups/larks/members {"members":["@","stayer"]}
 	PUT /segments/vip/members {"members":["@","stayer"]}
 	PUT /segments/online/members/@ {"ttl":"300d"}
@@ -169,6 +168,7 @@ func playEverything(s *site, api caller) {
 	refuser := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
 	s.t.Cleanup(refuser.Close)
 	api.do(everyKindOfBoard + "\n" + `PUT /webhooks/down {"url":"` + refuser.URL + `","boards":["weekly","guarded"]}`)
+	api.do("PUT /groups/owls/members/@")
 	s.wait(time.Second)
 	api.do(everyRelation + everyScore + `
 		PUT /players/` + bystander + ` {"profile":{"name":"By"}}
@@ -178,7 +178,7 @@ func playEverything(s *site, api caller) {
 		POST /boards/bosses/partitions/dragon/close
 		DELETE /boards/bosses/partitions/wiped`)
 
-	// The player's key becomes a separator of the snapshot, and the border of the hot tier.
+	// The player's key becomes the border of the hot tier.
 	crowd := ladder("", 700)
 	s.submit("crowd", append(crowd, entry{member: leaver, score: 698})...)
 	api.do(`POST /boards/crowd/snapshots {"id":"s"}`)

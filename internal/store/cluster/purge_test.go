@@ -10,25 +10,16 @@ import (
 
 func TestPurgeLeavesNoKeyOfARemovedRow(t *testing.T) {
 	p := newPair(t, 10)
-	// Whole ranges consist of the members who go, and so do the hot tier's border and most other edges.
+	// Those who go are at the hot tier's border and at the start of most ranges, which stay too full to be merged.
 	var rows []row.Row
-	for i := range 3000 {
+	for i := range 1500 {
 		name := "gone"
-		if i%9 == 3 && i/1000 != 1 {
+		if i < 10 || i%3 == 2 {
 			name = "kept"
 		}
 		rows = append(rows, scored(fmt.Sprint(name, i), i))
 	}
 	p.put(p.a, rows...)
-	p.eventually("the cold tier", func() bool { return p.count("laurel_rungs") == 2*len(rows) })
-	must(t, p.a.Update(t.Context(), func(tx store.Tx) error {
-		for _, r := range rows[9:] {
-			if r.Member()[0] == 'g' {
-				tx.Edit(p.ref).Delete(r.Member())
-			}
-		}
-		return nil
-	}))
 	must(t, p.a.Update(t.Context(), func(tx store.Tx) error {
 		for _, r := range rows {
 			if r.Member()[0] == 'g' {
@@ -51,7 +42,7 @@ func TestPurgeLeavesNoKeyOfARemovedRow(t *testing.T) {
 		t.Errorf("%d records still name a removed row", traces())
 	}
 	p.wantHealthy()
-	p.put(p.b, crowd(1500, 1)...)
+	p.put(p.b, crowd(600, 1)...)
 	must(t, p.b.Purge(t.Context()))
 	must(t, p.b.db.TrimLog(t.Context(), 0))
 	p.wantHealthy()

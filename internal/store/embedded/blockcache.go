@@ -10,9 +10,9 @@ import (
 
 const (
 	// At rest the cache has room for the sstables' indexes and filters, which
-	// are under a sixteenth of them. The system's page cache holds the rest.
+	// are about a fiftieth of them. The system's page cache holds the rest.
 	restingCacheBytes = 2 << 20
-	restingCacheShare = 16
+	restingCacheShare = 32
 
 	// Commits are busy from this many reads of Pebble in a watchEvery, and for a while after.
 	busyReads = 1000
