@@ -22,7 +22,7 @@ const (
 	// reservedFiles are descriptors that connections leave to the store.
 	reservedFiles = 1_200
 	// sampled is how many idle connections are compared to find one to close.
-	sampled = 32
+	sampled = 128
 	// strangerWeight makes a stranger's silence count that many times a key holder's.
 	strangerWeight = 1_000
 

@@ -1,8 +1,6 @@
 package service
 
 import (
-	"slices"
-
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/limit"
@@ -37,12 +35,8 @@ func hidePrivateFields(c Caller, l *standings.Listing) error {
 		return nil
 	}
 	for i, object := range l.Profiles {
-		fields, err := profile.Split(object)
-		if err != nil {
-			return err
-		}
-		fields = slices.DeleteFunc(fields, func(f profile.Field) bool { return !slices.Contains(l.Rules.PublicProfile, f.Name) })
-		if l.Profiles[i], err = fields.Join(); err != nil {
+		var err error
+		if l.Profiles[i], err = profile.Only(object, l.Rules.PublicProfile); err != nil {
 			return err
 		}
 	}
