@@ -36,7 +36,7 @@ func TestEveryRouteStatesASoundRole(t *testing.T) {
 	for _, rt := range routes {
 		reads := rt.method == http.MethodGet || slices.Contains(readsByPost, rt.line())
 		switch {
-		case rt.unguarded && (!reads || strings.HasPrefix(rt.pattern, "/v1/") && rt.pattern != "/v1/openapi.yaml"):
+		case rt.unguarded && (!reads || strings.HasPrefix(rt.pattern, "/v1/") && !strings.HasPrefix(rt.pattern, "/v1/openapi.")):
 			t.Errorf("%s is part of the API, and takes no key", rt.line())
 		case rt.public() && !rt.ofBoard():
 			t.Errorf("%s has no board that could be public, so it must state a role", rt.line())

@@ -151,7 +151,7 @@ func TestAnEntryOfASortedSet(t *testing.T) {
 func TestImport(t *testing.T) {
 	a := start(t, `{"operator":"add"}`)
 	report := func(rows int, done bool, applied int, refused string) string {
-		return fmt.Sprintf(`{"applied":%d,"done":%t,"dropped":0,"duplicate":0,"refused":[%s],"rows":%d,"unchanged":0}`, applied, done, refused, rows)
+		return fmt.Sprintf(`{"applied":%d,"done":%t,"dropped":0,"duplicate":0,"held":0,"refused":[%s],"rows":%d,"unchanged":0}`, applied, done, refused, rows)
 	}
 	const first = `{"offset":0,"scores":[{"member":"ann","score":5}]}`
 	const rest = `{"scores":[{"member":"ann","score":1},{"member":"ann","score":true}],"offset":1,"done":true`
