@@ -10,8 +10,16 @@ import (
 // lookahead is how many of the members given to Warm a Reader remembers.
 const lookahead = 2 * warmBatch
 
-// Warm does nothing: a look-up is only worth starting early for a Reader, which keeps the result.
-func (t *Table) Warm([][]byte, bool) {}
+// Warm brings the rows of the first members into the processor's cache. A Reader does better, since it keeps the result.
+func (t *Table) Warm(members [][]byte, _ bool) {
+	if t.Len() < cachedRows || len(members) < 2 {
+		return
+	}
+	var w warmer
+	for batch := range slices.Chunk(members[:min(len(members), lookahead)], warmBatch) {
+		w.findRows(t.large, batch)
+	}
+}
 
 // Reader is a Table for one goroutine, between two writes. It answers for the
 // members of the latest Warm, when they come in that order, without looking them up again.
