@@ -48,12 +48,14 @@ func CheckRoom(r store.Reader, b *catalog.Board, member []byte) error {
 	return nil
 }
 
-// Enqueue stores a held or flagged score for review. A member's oldest flag gives way if they have the most.
+// Enqueue stores a held or flagged score of b's period for review. A member's oldest flag gives way if they have the most.
 func (a *Anomaly) Enqueue(tx store.Tx, b *catalog.Board) {
 	d := docketOf(tx, b, a.Member)
 	if a.Reaction == board.Hold {
 		d.Held = append(d.Held, a.Serial)
-		tx.Put(a.heldKey(b), []byte{1})
+		if tx.Put(a.heldKey(b), []byte{1}); b.Timed {
+			b.MarkLive(tx) // so that the period comes to be reviewed even if it has no entry
+		}
 	} else if d.Flagged = append(d.Flagged, a.Serial); len(d.Flagged) > limit.Reviews {
 		tx.Delete(reviewKey(b.Incarnation, d.Flagged[0]))
 		d.Flagged = d.Flagged[1:]

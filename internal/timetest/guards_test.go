@@ -6,12 +6,17 @@ import (
 	"testing"
 	"time"
 
+	dto "github.com/prometheus/client_model/go"
+
 	"github.com/laurel/laurel/client"
+	"github.com/laurel/laurel/internal/audit"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/events"
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/store"
+	"github.com/laurel/laurel/internal/store/teststore"
 )
 
 func TestLimitsHoldAcrossNodes(t *testing.T) {
@@ -71,4 +76,34 @@ func TestEventsPassGuardsAndABacklogKeepsItsPace(t *testing.T) {
 			t.Errorf("the standings are %v", top)
 		}
 	})
+}
+
+func TestOnlyCommittedAnomaliesAreCountedAndVerdictsAreAudited(t *testing.T) {
+	s := newSite(t, teststore.Embedded)
+	held := func() float64 {
+		var m dto.Metric
+		check(metrics.Anomalies.WithLabelValues("hold").Write(&m))
+		return m.GetCounter().GetValue()
+	}
+	before := held()
+	s.define("b", `{"operator":"add","guard":{"max_jump":5}}`)
+	jump := entry{member: "a", score: 6}
+	must(s.TryBatch(s.ctx, s.admin, "b", []board.Submission{jump.submission()}))
+	s.submit("b", jump)
+	s.wait(time.Second)
+	if counted := held() - before; counted != 1 {
+		t.Errorf("%v anomalies were counted", counted)
+	}
+
+	queued, _, err := s.Reviews(s.ctx, s.admin, "b", "", 10)
+	check(err)
+	must(s.SettleReview(s.ctx, s.admin, queued[0].ID, true))
+	check(s.Correct(s.ctx, s.admin, service.Address{Board: "b"}, entry{member: "a", score: 2}.submission(), "counted thrice", new(service.Receipt)))
+	acts, _, err := s.Audit(s.ctx, s.admin, audit.Filter{}, "", 2)
+	check(err)
+	var got []string
+	for _, act := range acts {
+		got = append(got, fmt.Sprint(act.Action, " ", act.Target, " ", act.Member, ": ", act.Detail))
+	}
+	equal(t, "acts", got, []string{"score.correct b a: from 6 to 2: counted thrice", "review.approve b a: held: score from 0 to 6 is past max_jump 5"})
 }
