@@ -128,6 +128,7 @@ func TestLostLogBehindACheckpointStopsTheStart(t *testing.T) {
 
 	// The manifest has lost the flush, whose log is gone.
 	broken := readFiles(t, disk.CrashClone(vfs.CrashCloneCfg{}))
+	maps.DeleteFunc(broken, func(name string, _ []byte) bool { return strings.Contains(name, "MANIFEST") }) // the flush may have started another
 	for name, content := range unflushed {
 		if strings.Contains(name, "MANIFEST") {
 			broken[name] = content
