@@ -46,7 +46,8 @@ func listRanks(r *request) error {
 	if err != nil {
 		return err
 	}
-	out := append(r.out[:0], `{"ranks":[`...)
+	out := r.out[:0]
+	out = append(out, `{"ranks":[`...)
 	for i, rank := range ranks {
 		if i > 0 {
 			out = append(out, ',')

@@ -81,3 +81,26 @@ func TestActivityRoutes(t *testing.T) {
 	a.call("GET /v1/activity/retention?after=1,x").invalid("each of after")
 	a.call("GET /v1/activity/retention?cohort=old").invalid("new or active")
 }
+
+func TestWhoMaySeeAPlayersRelations(t *testing.T) {
+	a := start(t, `{}`)
+	a.submit(`{"member":"ann","score":1}`)
+	a.call("PUT /v1/draws/d", `{"board":"b","top":1,"count":1}`).has(http.StatusCreated)
+
+	ann := a.as("Bearer " + a.call("POST /v1/players/ann/tokens").text("token"))
+	for _, own := range []string{"GET /v1/players/ann/friends?mutual=true", "GET /v1/players/ann/ranks", "GET members/ann/friends"} {
+		ann.call(own).has(http.StatusOK)
+	}
+	for _, other := range []string{
+		"GET /v1/players/bob/friends", "GET /v1/players/bob/friends/ann", "GET /v1/players/ann/friends?common_with=bob",
+		"GET /v1/players/bob/ranks", "GET members/bob/friends", "PUT /v1/players/ann/friends/bob", "POST /v1/players/ann/checkins",
+	} {
+		ann.call(other).refused(http.StatusForbidden, problem.Forbidden, "token")
+	}
+
+	confined := a.as("Bearer " + a.call("POST /v1/keys", `{"name":"other-game","role":"writer","boards":["x*"]}`).text("key"))
+	confined.call("GET /v1/players/ann/ranks").is(`{"ranks":[],"next":null}`)
+	confined.call("GET members/ann/friends").refused(http.StatusForbidden, problem.Forbidden, "not among the boards")
+	confined.call("GET /v1/draws/d").refused(http.StatusForbidden, problem.Forbidden, "not among the boards")
+	confined.call("PUT /v1/draws/d", `{"board":"b","top":1,"count":1}`).refused(http.StatusForbidden, problem.Forbidden, "not among the boards")
+}
