@@ -22,6 +22,7 @@ const button = (name: string, within: Page | Locator = page) => within.getByRole
 const field = (label: string) => page.getByLabel(label, { exact: true });
 const confirm = (name: string) => button(name, page.getByRole("dialog")).click();
 const shown = (text: string | RegExp) => page.getByText(text).first().waitFor();
+const told = (text: string) => page.locator(".toast", { hasText: text }).waitFor({ state: "attached" });
 const row = (n: number, text: string) => page.locator(`.standings tbody tr:nth-child(${n})`, { hasText: text }).waitFor();
 
 async function enter(label: string, text: string) {
@@ -86,7 +87,7 @@ test("the form keeps what it has no control for, and asks before it forces a cha
   await openConsole(page, server.key, "boards/rich/settings");
   await field("Attempts per period").fill("9");
   await enter("Title", "Rich");
-  await shown("Saved");
+  await told("Saved");
   assert.deepEqual(await board.definition(), { ...definition, title: "Rich", guard: { ...definition.guard, max_attempts: 9 } });
 
   await server.api.segment("all").add("ann");
@@ -175,7 +176,7 @@ test("a held score is reviewed, and then its period closes", async () => {
   await visit(page, "boards/cup/periods");
   await button("Close period").click();
   await confirm("Close period");
-  await shown("Period closed");
+  await told("Period closed");
   await page.getByRole("link", { name: "1", exact: true }).click();
   await row(1, "5,000");
   await row(2, "bob");
@@ -191,7 +192,7 @@ test("a player is corrected, banned, let back and erased", async () => {
   await button("Correct").click();
   await page.getByRole("dialog").getByLabel("Score").fill("12");
   await confirm("Correct");
-  await shown("Score corrected");
+  await told("Score corrected");
 
   await button("Ban").click();
   await enter("Reason", "aimbot");
@@ -200,14 +201,14 @@ test("a player is corrected, banned, let back and erased", async () => {
   await assert.rejects(board.submit({ member: "eve", score: 1 }), { code: "banned" });
   await button("Lift ban").click();
   await confirm("Lift ban");
-  await shown("Ban lifted");
+  await told("Ban lifted");
   assert.equal((await board.member("eve"))?.score, "12");
 
   await button("Erase").click();
   await enter("Type the id to confirm", "eva");
   await shown("That is not the id.");
   await enter("Type the id to confirm", "eve");
-  await shown("Player erased");
+  await told("Player erased");
   assert.equal(await board.member("eve"), null);
 });
 

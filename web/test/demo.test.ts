@@ -17,5 +17,16 @@ test("every page of the demo opens from its link, in Chinese, and fits a phone",
     assert.deepEqual(await page.getByRole("alert").allTextContents(), [], path);
     assert.ok(Number(await page.evaluate("document.documentElement.scrollWidth")) <= viewport.width, `${path} is too wide`);
   }
+
+  // Saving a board's form as it opens must change nothing, whatever kind of board it is.
+  for (const board of await server.api.boards().all()) {
+    await visit(page, `boards/${board.id}/settings`);
+    const [reply] = await Promise.all([
+      page.waitForResponse((reply) => reply.request().method() === "PUT"),
+      page.getByRole("button", { name: "保存", exact: true }).click(),
+    ]);
+    assert.equal(reply.status(), 200, board.id);
+    assert.deepEqual(await server.api.board(board.id).definition(), board);
+  }
   assert.deepEqual(faults, []);
 });

@@ -22,7 +22,7 @@ setLanguage(localStorage.getItem("laurel.language") ?? navigator.language);
 export function Preferences() {
   const settings = [
     { name: "language", icon: "globe", label: t("Language"), options: languages, value: language.value, set: setLanguage },
-    { name: "theme", icon: "contrast", label: t("Theme"), options: choices(themes), value: useStore(theme), set: setTheme },
+    { name: "theme", icon: "moon", label: t("Theme"), options: choices(themes), value: useStore(theme), set: setTheme },
   ] as const;
   return (
     <div class="preferences">

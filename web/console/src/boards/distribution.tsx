@@ -1,3 +1,4 @@
+import type { Board } from "laurel-client";
 import { count, rough, score } from "../format.js";
 import { t } from "../i18n.js";
 import { useLoad } from "../load.js";
@@ -7,13 +8,28 @@ import { Card, Loaded } from "../ui/parts.js";
 import { Tier } from "../ui/standings.js";
 import type { TableProps } from "./standings.js";
 
-export function Distribution({ board: { id }, table }: TableProps) {
-  const buckets = useLoad((api) => api.board(id, table).histogram({ buckets: 24 }), [id, table], 3000);
-  if (buckets.value?.length === 0) return null;
+/** Returns the entry that has a share of the table above it. */
+export async function entryAt(table: Board, share: number) {
+  const total = await table.count();
+  const [entry] = (await table.page({ offset: Math.floor(total * share), limit: 1 })).entries;
+  return { total, entry };
+}
+
+/** On a large table the few best lie so far out that they would squeeze all others into one bar. */
+async function histogram(table: Board, lowerIsBetter: boolean) {
+  const { total, entry } = await entryAt(table, 0.01);
+  const edge = total >= 1000 ? entry?.score : undefined;
+  return { trimmed: edge !== undefined, buckets: await table.histogram({ buckets: 36, [lowerIsBetter ? "min" : "max"]: edge }) };
+}
+
+export function Distribution({ board: { id, fields }, table }: TableProps) {
+  const lowerIsBetter = fields[0]?.order === "asc";
+  const counts = useLoad((api) => histogram(api.board(id, table), lowerIsBetter), [id, table, lowerIsBetter], 3000);
+  if (counts.value?.buckets.length === 0) return null;
   return (
-    <Card title={t("Score distribution")}>
-      <Loaded of={buckets}>
-        {(buckets) => (
+    <Card title={t("Score distribution")} about={counts.value?.trimmed ? t("Without the best 1%.") : undefined}>
+      <Loaded of={counts}>
+        {({ buckets }) => (
           <BarChart
             title={t("Score distribution")}
             series={[t("Entries")]}

@@ -38,7 +38,7 @@ export function BoardForm({ board }: { board?: DefinedBoard }) {
   const props: DraftProps = { draft, edit: (changes) => setDraft((draft) => ({ ...draft, ...changes })) };
   const others = advanced.filter((key) => draft[key] !== undefined);
   return (
-    <div class="stack form">
+    <div class="stack">
       <div class="row">
         <Segments
           label={t("View")}
@@ -107,7 +107,13 @@ function Basics({ draft, edit, fixedId }: DraftProps & { fixedId: boolean }) {
   return (
     <Section title={t("Basics")} about={t("Your game names the board by its id.")}>
       <div class="fields">
-        <Text label={t("Id")} required disabled={fixedId} placeholder="arena" {...text("id")} />
+        <Text
+          label={t("Id")}
+          required
+          disabled={fixedId}
+          placeholder={t("Such as {example}", { example: "arena" })}
+          {...text("id")}
+        />
         <Text label={t("Title")} {...text("title")} />
         <Select
           label={t("Members are")}
@@ -126,7 +132,7 @@ function Basics({ draft, edit, fixedId }: DraftProps & { fixedId: boolean }) {
         <Text
           label={t("Public profile keys")}
           hint={t("Separated by commas. Without name among them, the public sees ids.")}
-          placeholder="name"
+          placeholder={t("Such as {example}", { example: "name" })}
           initial={draft.public_profile?.join(", ")}
           onChange={(keys) => edit({ public_profile: commaList(keys) })}
         />

@@ -147,7 +147,7 @@ export function RewardsSection({ draft, edit }: DraftProps) {
           <>
             <Text
               label={t("Ranks")}
-              placeholder="1-3"
+              placeholder={t("Such as {example}", { example: "1-3" })}
               disabled={rule.percent !== undefined}
               {...binder(rule, edit).text("ranks")}
             />
@@ -170,9 +170,9 @@ export function GuardSection({ draft: { guard = {} }, edit }: DraftProps) {
   return (
     <Section title={t("Fair play")} about={t("Limits on each member. A held score waits in the review queue.")}>
       <div class="fields">
-        <Text label={t("Rate limit")} placeholder="1/s" {...text("rate")} />
-        <Text label={t("Attempts per period")} {...whole("max_attempts")} />
-        <Text label={t("Largest jump")} placeholder="10x" {...text("max_jump")} />
+        <Text label={t("Rate limit")} placeholder={t("Such as {example}", { example: "1/s" })} {...text("rate")} />
+        <Text label={t("Attempts per period")} placeholder={t("No limit")} {...whole("max_attempts")} />
+        <Text label={t("Largest jump")} placeholder={t("Such as {example}", { example: "10x" })} {...text("max_jump")} />
         {guard.max_jump && (
           <Select
             label={t("A larger jump is")}

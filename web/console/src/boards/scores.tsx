@@ -92,6 +92,7 @@ export function EntryActions({ board, entry, period }: EntryProps) {
 
 function CorrectionInputs({ board, entry }: EntryProps) {
   // The entry as it was when the dialog opened, so that a live change does not overwrite what is being typed.
+  // eslint-disable-next-line react-hooks/exhaustive-deps
   const opened = useLoad(async (api) => ({ board: await api.board(board).definition(), entry }), [board]);
   return <Loaded of={opened}>{(props) => <ScoreInputs {...props} />}</Loaded>;
 }

@@ -1,5 +1,5 @@
 import type { Board, DefinedBoard, Entries, Table } from "laurel-client";
-import { count, displayName, errorText, moment, relative, score } from "../format.js";
+import { count, errorText, moment, relative, score } from "../format.js";
 import { t } from "../i18n.js";
 import { useTop } from "../live.js";
 import { useLoad, type Loading } from "../load.js";
@@ -12,7 +12,7 @@ import { Search } from "../ui/inputs.js";
 import { Card, Empty, Loaded, Stat } from "../ui/parts.js";
 import { Standings } from "../ui/standings.js";
 import { Pager } from "../ui/table.js";
-import { Distribution, Tiers } from "./distribution.js";
+import { Distribution, entryAt, Tiers } from "./distribution.js";
 import { isTimed, ofPlayers, PeriodState } from "./labels.js";
 import { Pickers, useTable } from "./pickers.js";
 import { EntryActions } from "./scores.js";
@@ -180,15 +180,12 @@ function RowsPage({ view, page }: { view: View; page: Loading<(Entries & { next?
 function Summary({ board, table }: TableProps) {
   const { id } = board;
   const running = isTimed(board) && !table.period && !table.snapshot;
-  const top = useLoad((api) => api.board(id, table).page({ limit: 1, profile: true }), [id, table], 2000).value;
+  const middle = useLoad((api) => entryAt(api.board(id, table), 0.5), [id, table], 2000).value;
   const period = useLoad(async (api) => (running ? api.board(id).period() : null), [id, running], 5000).value;
-  const leader = top?.entries[0];
   return (
     <div class="card stats paired">
-      <Stat label={t("Entries")}>{top && count(top.total)}</Stat>
-      <Stat label={t("Top score")} note={leader && displayName(leader.member, leader.profile)}>
-        {leader && score(leader.score)}
-      </Stat>
+      <Stat label={t("Entries")}>{middle && count(middle.total)}</Stat>
+      <Stat label={t("Median score")}>{middle?.entry && score(middle.entry.score)}</Stat>
       {period && (
         <>
           <Stat label={t("Period")}>

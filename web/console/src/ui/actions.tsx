@@ -12,16 +12,19 @@ import { Failure, Notice, type Tone } from "./parts.js";
 const toast = new Store<{ text: string; tone: Tone } | null>(null);
 
 export function announce(text: string, tone: Tone = "good"): void {
-  const shown = { text, tone };
-  toast.set(shown);
-  setTimeout(() => toast.value === shown && toast.set(null), tone === "bad" ? 10_000 : 4000);
+  toast.set({ text, tone });
 }
 
+/** Its style fades it out, and the key starts that again for each message. */
 export function Toast() {
   const shown = useStore(toast);
   return (
     <div class="toast" aria-live="polite">
-      {shown && <Notice tone={shown.tone}>{shown.text}</Notice>}
+      {shown && (
+        <Notice key={shown} tone={shown.tone}>
+          {shown.text}
+        </Notice>
+      )}
     </div>
   );
 }

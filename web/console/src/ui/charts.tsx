@@ -33,7 +33,7 @@ const margin = { left: 44, right: 6, top: 8, bottom: 22 };
 
 /** Returns round values that enclose a range. */
 function ticksOf(low: number, high: number, least: number): number[] {
-  const raw = Math.max((high - low) / 3, least);
+  const raw = Math.max((high - low) / 4, least);
   const power = 10 ** Math.floor(Math.log10(raw));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= raw) ?? 10);
   const first = Math.floor(low / step);

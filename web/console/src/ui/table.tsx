@@ -72,7 +72,7 @@ export function Pager({ onBack, onNext, children }: PagerProps) {
 }
 
 interface PagedProps<T> {
-  /** Is read once for each page. Give the component a `key` that changes when the list does. */
+  /** Give the component a `key` that changes when the list does. */
   list: (api: Laurel) => List<T>;
   limit?: number;
   everyMs?: number;
@@ -83,7 +83,8 @@ interface PagedProps<T> {
 export function Paged<T>({ list, limit = 25, everyMs, children }: PagedProps<T>) {
   const [trail, setTrail] = useState<string[]>([]);
   const cursor = trail.at(-1);
-  const page = useLoad((api) => list(api).page({ limit, cursor }), [list, limit, cursor], everyMs);
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- the key stands for `list`
+  const page = useLoad((api) => list(api).page({ limit, cursor }), [limit, cursor], everyMs);
   return (
     <Loaded of={page}>
       {({ items, next }) => (
