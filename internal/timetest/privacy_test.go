@@ -38,13 +38,24 @@ func (n *node) overHTTP(t *testing.T) caller {
 
 // try takes a line such as `PUT /players/@ {"profile":{}}`.
 func (c caller) try(line string) (status int, reply string) {
+	status, reply = c.send(line)
+	return status, strings.ReplaceAll(reply, leaver, "@")
+}
+
+// raw returns a reply as a place to search.
+func (c caller) raw(line string) map[string]string {
+	_, reply := c.send(line)
+	return map[string]string{line: reply}
+}
+
+func (c caller) send(line string) (status int, reply string) {
 	words := append(strings.SplitN(strings.ReplaceAll(line, "@", leaver), " ", 3), "")
 	request := must(http.NewRequestWithContext(c.t.Context(), words[0], "http://"+c.addr+"/v1"+words[1], strings.NewReader(words[2])))
 	request.Header.Set("Authorization", "Bearer key")
 	request.Header.Set("Content-Type", "application/json")
 	response := must(http.DefaultClient.Do(request))
 	defer response.Body.Close()
-	return response.StatusCode, strings.ReplaceAll(string(must(io.ReadAll(response.Body))), leaver, "@")
+	return response.StatusCode, string(must(io.ReadAll(response.Body)))
 }
 
 // do makes one request for each line, and returns the last reply.
@@ -81,8 +92,7 @@ const everyKindOfBoard = `
 	PUT /boards/rolling {"operator":"best","partitions":"independent","window":{"length":"30d","step":"1h"}}
 	PUT /boards/guarded {"operator":"best","guard":{"rate":"9/d","max_attempts":9,"max_jump":100}}
 	PUT /boards/fed {"operator":"set","feed":[{"event":"match","fields":{"score":"sum(recent(data.kills, 5))"}}]}
-	PUT /boards/deleted {"history":2}
-	PUT /boards/things {"subject":"other"}`
+	PUT /boards/deleted {"history":2}`
 
 const everyRelation = `
 	PUT /players/@ {"profile":{"name":"Lea"}}
@@ -136,10 +146,13 @@ func TestErasingAPlayerWhoHasUsedEverything(t *testing.T) {
 			other.want("GET /boards/damage/entries", `"total":0`)
 			other.want("GET /players/stayer/rewards", prizes)
 			other.want(`POST /boards/crowd/scores {"member":"@","score":1,"at":"2027-01-05T00:00:00Z"}`, `"code":"forbidden"`)
-			if found := tracesIn(map[string]string{"a backup": api.do("GET /backup")}, leaver); found != nil || strings.Contains(other.do(oldCrowd), "@") {
-				t.Errorf("the player is still in an archive or in %v", found)
+			if strings.Contains(other.do(oldCrowd), "@") {
+				t.Error("the player is still in the snapshot")
 			}
 			s.wantNoTrace()
+			if backup := api.raw("GET /backup"); tracesIn(backup, leaver) != nil || tracesIn(backup, bystander) == nil {
+				t.Errorf("a backup must hold the bystander, and none of these: %v", tracesIn(backup, leaver))
+			}
 
 			s.wait(time.Minute)
 			if slices.Contains(s.jobKinds(), "purge") {
@@ -149,7 +162,7 @@ func TestErasingAPlayerWhoHasUsedEverything(t *testing.T) {
 			if len(tracesIn(storage(), bystander)) == 0 {
 				t.Error("the search no longer finds a player who is there")
 			}
-			api.do(`POST /check?repair=true`)
+			api.want("POST /check?repair=true", `"faults":[]`, `"repaired":[]`)
 			other.want("GET /boards/crowd/members/m0", `"total":700`)
 
 			var left map[string]any

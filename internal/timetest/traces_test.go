@@ -2,12 +2,12 @@ package timetest_test
 
 import (
 	"database/sql"
+	"encoding/base64"
 	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -25,13 +25,18 @@ const (
 	bystander = "Bu1oW0iCe6Sx3VyA7gMk2ZtD9rFh4PjU"
 )
 
-// tracesIn returns the places that hold a piece of an id, as it is or reversed.
+// tracesIn returns the places that hold a piece of an id: as it is or reversed, and bare or in JSON's base64.
 // Pieces are found even where a prefix that keys share, or the end of a block, cuts the id.
 func tracesIn(places map[string]string, id string) (found []string) {
+	var pieces []string
+	for _, form := range [][]byte{[]byte(id), row.AppendReversed(nil, []byte(id))} {
+		for _, at := range []int{0, 10, 20} { // one in each of base64's alignments
+			pieces = append(pieces, string(form[at:at+9]), base64.StdEncoding.EncodeToString(form[at:at+9]))
+		}
+	}
 	for name, content := range places {
-		for piece := range slices.Chunk([]byte(id), 8) {
-			reversed := row.AppendReversed(nil, piece)[:len(piece)]
-			if at := max(strings.Index(content, string(piece)), strings.Index(content, string(reversed))); at >= 0 {
+		for _, piece := range pieces {
+			if at := strings.Index(content, piece); at >= 0 {
 				found = append(found, fmt.Sprintf("%s holds %q", name, content[max(at-60, 0):at+len(piece)]))
 				break
 			}
