@@ -49,14 +49,14 @@ type grants struct {
 }
 
 // next returns the grants of keys. It carries over those that remain, and ends the others.
-func (old *grants) next(keys []*Key) *grants {
+func (all *grants) next(keys []*Key) *grants {
 	limiters := map[string]*rate.Limiter{}
-	for _, g := range old.byHash {
+	for _, g := range all.byHash {
 		limiters[g.key.ID] = g.limiter
 	}
-	all := &grants{byHash: map[digest]*grant{}, byName: map[string]*grant{}}
+	fresh := &grants{byHash: map[digest]*grant{}, byName: map[string]*grant{}}
 	add := func(k *Key, hash []byte, rotation int, until int64) {
-		g := old.byHash[digest(hash)]
+		g := all.byHash[digest(hash)]
 		if g == nil {
 			g = &grant{key: k, hash: digest(hash), name: k.ID + "." + strconv.Itoa(rotation), limiter: limiters[k.ID]}
 			g.ctx, g.end = context.WithCancel(context.Background())
@@ -65,7 +65,7 @@ func (old *grants) next(keys []*Key) *grants {
 			until = min(until, k.ExpiresAt)
 		}
 		g.until.Store(until)
-		all.byHash[g.hash], all.byName[g.name] = g, g
+		fresh.byHash[g.hash], fresh.byName[g.name] = g, g
 	}
 	for _, k := range keys {
 		if k.Rate > 0 && limiters[k.ID] == nil {
@@ -75,13 +75,13 @@ func (old *grants) next(keys []*Key) *grants {
 			add(k, k.Former, k.Rotations-1, k.FormerUntil)
 		}
 	}
-	for hash, g := range old.byHash {
-		if all.byHash[hash] == nil {
+	for hash, g := range all.byHash {
+		if fresh.byHash[hash] == nil {
 			g.until.Store(math.MinInt64)
 			g.end()
 		}
 	}
-	return all
+	return fresh
 }
 
 func (all *grants) endExpired(now int64) {
