@@ -83,7 +83,7 @@ func (b *bench) launch(s *service, st *studio) error {
 		do   func() error
 	}{
 		3: {"closing", func() error { return s.call(http.MethodPost, "/v1/boards/season/periods/current/close", "", nil) }},
-		4: {"snapshot", func() error { return s.call(http.MethodPost, "/v1/boards/alltime/snapshots", "{}", nil) }},
+		4: {"snapshot", func() error { return s.call(http.MethodPost, "/v1/boards/lifetime/snapshots", "{}", nil) }},
 		5: {"backup", func() error {
 			return s.stream("/v1/backup", func(body io.Reader) error {
 				_, err := io.Copy(io.Discard, body)

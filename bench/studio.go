@@ -33,7 +33,7 @@ type playedBoard struct {
 
 // The season is the board whose period is closed during the run.
 var playedBoards = []playedBoard{
-	{"alltime", `"snapshots":{"retain":2}`, true},
+	{"lifetime", `"snapshots":{"retain":2}`, true},
 	{"weekly", `"period":{"every":"week"}`, false},
 	{"season", `"period":{"every":"manual"},"rewards":[{"percent":1,"grant":{"gems":100}}]`, false},
 	{"rolling", `"window":{"length":"7d","step":"1d"}`, false},
@@ -147,7 +147,7 @@ func (st *studio) reads(perSecond, conns int) load {
 		id, player := ids[rand.IntN(len(ids))], rand.IntN(st.players)
 		dst = append(append(dst, "GET /v1/boards/"...), id...)
 		switch {
-		case n%10 == 0 || id == "season": // after its closing, most players have no entry there
+		case n%10 == 0:
 			return endGet(append(dst, "/entries?limit=100&include=profile"...))
 		case id == "guilds":
 			dst = strconv.AppendInt(append(dst, "/members/"...), int64(player/guildSize), 10)
@@ -155,7 +155,12 @@ func (st *studio) reads(perSecond, conns int) load {
 			dst = appendMember(append(dst, "/members/"...), player)
 		}
 		if n%10 <= 2 {
-			dst = append(dst, "/around?radius=3&include=profile"...)
+			dst = append(dst, "/around?radius=3&include=profile&"...)
+		} else {
+			dst = append(dst, '?')
+		}
+		if id == "season" {
+			dst = append(dst, "period=1"...) // live at first, and then archived
 		}
 		return endGet(dst)
 	}}
