@@ -244,6 +244,9 @@ func (n *node) inventory() inventory {
 		}
 		return nil
 	}))
+	// These record who played and what admins did, and are meant to outlast any period.
+	delete(held.keys, store.Outbox)
+	delete(held.keys, store.Audit)
 	held.tables, held.archives = len(tables), len(archives)
 	return held
 }
