@@ -32,16 +32,7 @@ func TestScripts(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, kind teststore.Kind) {
 		for _, path := range scripts {
 			t.Run(filepath.Base(path), func(t *testing.T) {
-				text, err := os.ReadFile(path)
-				if err != nil {
-					t.Fatal(err)
-				}
-				w := newWorld(t, kind)
-				for i, line := range strings.Split(string(text), "\n") {
-					if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-						w.expect(fmt.Sprintf("%s:%d", path, i+1), line)
-					}
-				}
+				newWorld(t, kind).play(path)
 			})
 		}
 	})
@@ -59,10 +50,12 @@ type world struct {
 	next, prev string
 	// received holds the webhook messages that a script has not yet looked at.
 	received chan string
+	// issued holds the texts of keys and tokens, by the names that a script gave them.
+	issued map[string]string
 }
 
 func newWorld(t *testing.T, kind teststore.Kind) *world {
-	w := &world{t: t, open: kind.New(t)}
+	w := &world{t: t, open: kind.New(t), issued: map[string]string{}}
 	w.clock.Store(time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC).UnixNano())
 	w.start()
 	t.Cleanup(func() {
@@ -89,6 +82,18 @@ func (w *world) start() {
 func (w *world) stop() {
 	if err := w.store.Close(); err != nil {
 		w.t.Error(err)
+	}
+}
+
+func (w *world) play(script string) {
+	text, err := os.ReadFile(script)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	for i, line := range strings.Split(string(text), "\n") {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			w.expect(fmt.Sprintf("%s:%d", script, i+1), line)
+		}
 	}
 }
 

@@ -21,25 +21,38 @@ type Kind struct {
 }
 
 // Embedded keeps its data in a temporary directory.
-var Embedded = Kind{Name: "embedded", New: func(t *testing.T) func() store.Store {
-	dir := t.TempDir()
-	return opener(t, func() (store.Store, error) { return embedded.Open(dir, embedded.Options{}) })
-}}
+var Embedded = Kind{Name: "embedded", New: func(t *testing.T) func() store.Store { return EmbeddedIn(t.TempDir()).New(t) }}
+
+// EmbeddedIn is Embedded in a given directory, which need not be empty.
+func EmbeddedIn(dir string) Kind {
+	return Kind{Name: "embedded", New: func(t *testing.T) func() store.Store {
+		return opener(t, func() (store.Store, error) { return embedded.Open(dir, embedded.Options{}) })
+	}}
+}
 
 // Cluster is a node on a standalone Redis, and Sharded one on a Redis Cluster.
 // A package's tests share the servers, each with a MariaDB database of its own.
 var (
-	Cluster = clusterOn("cluster", func(t *testing.T) string { return testserver.Standalone(testserver.Redis).Shared(t).URL() })
-	Sharded = clusterOn("sharded", func(t *testing.T) string { return testserver.Cluster(testserver.Redis, false).Shared(t).URL() })
+	Cluster = clusterOn("cluster", standalone, newDatabase)
+	Sharded = clusterOn("sharded", sharded, newDatabase)
 )
 
-func clusterOn(name string, redisURL func(*testing.T) string) Kind {
+// ClusterIn is Cluster in a given database, which need not be empty.
+func ClusterIn(dsn string) Kind {
+	return clusterOn("cluster", standalone, func(*testing.T) string { return dsn })
+}
+
+func standalone(t *testing.T) string { return testserver.Standalone(testserver.Redis).Shared(t).URL() }
+
+func sharded(t *testing.T) string { return testserver.Cluster(testserver.Redis, false).Shared(t).URL() }
+
+func newDatabase(t *testing.T) string {
+	return testserver.SQL(testserver.MariaDB).Shared(t).Database(t)
+}
+
+func clusterOn(name string, redisURL, dsn func(*testing.T) string) Kind {
 	return Kind{Name: name, New: func(t *testing.T) func() store.Store {
-		opts := cluster.Options{
-			RedisURL: redisURL(t),
-			MySQLDSN: testserver.SQL(testserver.MariaDB).Shared(t).Database(t),
-			Logger:   slog.New(slog.NewTextHandler(t.Output(), nil)),
-		}
+		opts := cluster.Options{RedisURL: redisURL(t), MySQLDSN: dsn(t), Logger: slog.New(slog.NewTextHandler(t.Output(), nil))}
 		return opener(t, func() (store.Store, error) { return cluster.Open(t.Context(), opts) })
 	}}
 }
