@@ -9,6 +9,12 @@ import { BoardLink, PlayerLink } from "../ui/links.js";
 import { Badge, Card, Empty, Page, When } from "../ui/parts.js";
 import { Paged, Table, type Column } from "../ui/table.js";
 
+function sent(review: Review): string {
+  return Object.values(review.fields ?? [review.score])
+    .map(score)
+    .join(" · ");
+}
+
 export function ReviewsPage() {
   const { board } = useStore(route).query;
   const columns: Column<Review>[] = [
@@ -19,7 +25,7 @@ export function ReviewsPage() {
       kind: "number",
       cell: (review) => (
         <>
-          <strong>{score(review.score)}</strong>
+          <strong>{sent(review)}</strong>
           {review.previous !== null && <small class="muted">{t("was {score}", { score: score(review.previous) })}</small>}
         </>
       ),
@@ -51,7 +57,7 @@ export function ReviewsPage() {
 // Each asks first, since a new score can move another row under the pointer.
 function Verdicts({ review }: { review: Review }) {
   const held = review.state === "held";
-  const title = t("{score} by {member}", { score: score(review.score), member: review.member });
+  const title = t("{score} by {member}", { score: sent(review), member: review.member });
   async function approve() {
     await api().admin.approve(review.id);
     return t("Approved");

@@ -20,7 +20,7 @@ export function PlayerPage({ id }: { id: string }) {
   const profile = useLoad((api) => api.player(id).profile(), [id]);
   const ban = useLoad((api) => api.player(id).currentBan(), [id]).value;
   const group = useLoad((api) => api.player(id).group(), [id]).value;
-  const ranks = useLoad((api) => api.player(id).ranks().all(), [id], 5000);
+  const ranks = useLoad((api) => api.player(id).ranks().all(), [id], 15_000);
   return (
     <Page
       title={displayName(id, profile.value)}
