@@ -12,6 +12,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/laurel/laurel/internal/server"
 	"github.com/laurel/laurel/internal/server/servertest"
 	"github.com/laurel/laurel/internal/testserver"
 )
@@ -34,7 +35,7 @@ func manualPage(t *testing.T, path string) string {
 
 // TestRecipes applies each recipe's boards, runs its commands, and compares what the last one prints.
 func TestRecipes(t *testing.T) {
-	laurel := servertest.Start(t)
+	laurel := servertest.Start(t, func(c *server.Config) { c.RESPAddr = "127.0.0.1:0" })
 	for _, recipe := range strings.Split(manualPage(t, repository+"docs/recipes.md"), "\n## ")[1:] {
 		title, _, _ := strings.Cut(recipe, "\n")
 		t.Run(title, func(t *testing.T) {
