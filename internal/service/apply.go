@@ -38,7 +38,6 @@ type BoardChange struct {
 	given board.Definition
 	// rules is nil for a derived board, whose rules depend on its sources.
 	rules *board.Rules
-	fill  string
 }
 
 // PutBoard creates or changes a board from its definition in JSON, and returns
@@ -94,14 +93,17 @@ func prepare(c Caller, id string, definition []byte) BoardChange {
 var errUndone = errors.New("the definitions were only tried")
 
 func (s *Service) apply(ctx context.Context, c Caller, changes []BoardChange, opts PutOptions) error {
-	order := sourcesFirst(changes)
-	if len(order) == 0 {
+	sound, byID := soundChanges(changes)
+	if len(sound) == 0 {
 		return nil
 	}
+	d := definer{opts: opts, given: byID}
 	err := s.store.Update(ctx, func(tx store.Tx) error {
-		undo := opts.DryRun || len(order) < len(changes)
-		for _, change := range order {
-			if change.Err = change.make(s.writer(tx), opts); change.Err != nil {
+		d.w = s.writer(tx)
+		d.run(sound)
+		undo := opts.DryRun || len(sound) < len(changes)
+		for _, change := range sound {
+			if change.Err != nil {
 				undo = true
 			} else if change.Change != Unchanged {
 				s.audit(tx, c, "board.define", change.given.ID, definitionNote(change.Change == Created, opts))
@@ -115,41 +117,23 @@ func (s *Service) apply(ctx context.Context, c Caller, changes []BoardChange, op
 	if errors.Is(err, errUndone) {
 		return nil
 	}
-	for _, change := range order {
-		if err == nil && change.rules == nil {
-			err = s.jobs.Await(ctx, change.fill)
-		}
+	for i := 0; i < len(d.fills) && err == nil; i++ {
+		err = s.jobs.Await(ctx, d.fills[i])
 	}
 	return err
 }
 
-// sourcesFirst returns the changes that are sound so far, each after those of its sources.
-func sourcesFirst(changes []BoardChange) (order []*BoardChange) {
-	waiting := make(map[string]*BoardChange, len(changes))
+// soundChanges returns the changes that have no Err so far.
+func soundChanges(changes []BoardChange) (sound []*BoardChange, byID map[string]*BoardChange) {
+	byID = make(map[string]*BoardChange, len(changes))
 	for i := range changes {
-		if change := &changes[i]; change.Err == nil && waiting[change.given.ID] != nil {
+		if change := &changes[i]; change.Err == nil && byID[change.given.ID] != nil {
 			change.Err = problem.New(problem.Invalid, "board %q is defined twice", change.given.ID)
 		} else if change.Err == nil {
-			waiting[change.given.ID] = change
+			sound, byID[change.given.ID] = append(sound, change), change
 		}
 	}
-	var take func(id string)
-	take = func(id string) {
-		change := waiting[id]
-		if change == nil {
-			return
-		}
-		if delete(waiting, id); change.given.Source != nil {
-			for _, source := range change.given.Source.Boards {
-				take(source)
-			}
-		}
-		order = append(order, change)
-	}
-	for i := range changes {
-		take(changes[i].given.ID)
-	}
-	return order
+	return sound, byID
 }
 
 func (change *BoardChange) make(w *scores.Writer, opts PutOptions) (err error) {
@@ -165,7 +149,7 @@ func (change *BoardChange) make(w *scores.Writer, opts PutOptions) (err error) {
 	if err := defineLinked(w, rules, opts); err != nil {
 		return err
 	}
-	change.Definition, change.fill = w.Board.Described(), w.Board.JobID(scores.FillJob)
+	change.Definition = w.Board.Described()
 	switch {
 	case !was.Exists(w.Now):
 		change.Change = Created

@@ -1,6 +1,8 @@
 package service
 
 import (
+	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -35,8 +37,9 @@ func sourcesOf(w *scores.Writer, def *board.SourceDefinition) (sources []*board.
 			return nil, problem.New(problem.Invalid, "source: %v", err)
 		case len(source.Followers) >= limit.Followers && !slices.Contains(source.Followers, w.Board.ID):
 			return nil, problem.New(problem.TooLarge, "source: %d boards are derived from %q, which is the limit", limit.Followers, id)
-		case source.PeriodSpec() == first.PeriodSpec() && source.Period.Start != first.Period.Start && source.Timeline != nil:
-			return nil, problem.New(problem.Conflict, "source: the present periods of %q and %q began at different times: wait until they agree", first.ID, id)
+		case source.PeriodSpec() == first.PeriodSpec() && source.Timeline != nil &&
+			(source.Period.Start != first.Period.Start || source.Period.End != first.Period.End):
+			return nil, problem.New(problem.Conflict, "source: the present periods of %q and %q cover different times: wait until they agree", first.ID, id)
 		}
 		sources = append(sources, source.Rules)
 	}
@@ -53,7 +56,70 @@ func restsOn(w *scores.Writer, id, target string, seen map[string]bool) bool {
 	return b.Rules != nil && b.Source != nil && slices.ContainsFunc(b.Source.Boards, func(source string) bool { return restsOn(w, source, target, seen) })
 }
 
-// defineLinked is define for a board that may have sources or followers, and keeps them in step.
+// definer makes the changes of one commit, and has the boards that are derived from those inherit anew.
+// It takes each board after all its sources, so sources that must agree can change together.
+type definer struct {
+	w     *scores.Writer
+	opts  PutOptions
+	given map[string]*BoardChange
+	// waiting holds the boards that are still to be taken, each with the change that answers for it.
+	waiting map[string]*BoardChange
+	// fills are the jobs that may be filling the derived boards that were taken.
+	fills []string
+}
+
+// run leaves each change with its result or its Err.
+func (d *definer) run(changes []*BoardChange) {
+	d.waiting, d.fills = maps.Clone(d.given), nil
+	ids := make([]string, len(changes))
+	for i, change := range changes {
+		ids[i], change.Err = change.given.ID, nil
+	}
+	for i := 0; i < len(ids); i++ {
+		if b, _ := catalog.Lookup(d.w.Tx, ids[i]); b.Rules != nil {
+			for _, follower := range b.Followers {
+				if d.waiting[follower] == nil {
+					ids, d.waiting[follower] = append(ids, follower), d.waiting[b.ID]
+				}
+			}
+		}
+	}
+	for _, id := range ids {
+		d.take(id)
+	}
+}
+
+func (d *definer) take(id string) {
+	change := d.waiting[id]
+	if change == nil {
+		return
+	}
+	delete(d.waiting, id)
+	if d.given[id] != nil {
+		d.takeSources(change.given.Source)
+		change.Err = cmp.Or(change.make(d.w, d.opts), change.Err)
+	} else {
+		d.takeSources(catalog.Linked(d.w.Tx, id).Source)
+		d.w.Board = catalog.Linked(d.w.Tx, id)
+		if err := rederive(d.w, d.opts); err != nil && change.Err == nil {
+			change.Err = problem.New(problem.Conflict, "board %q is derived from %q and could not follow this change: "+
+				"change all its sources in one file, or change or delete it first (%v)", id, change.given.ID, err)
+		}
+	}
+	if b := &d.w.Board; change.Err == nil && b.Source != nil {
+		d.fills = append(d.fills, b.JobID(scores.FillJob))
+	}
+}
+
+func (d *definer) takeSources(source *board.SourceDefinition) {
+	if source != nil {
+		for _, id := range source.Boards {
+			d.take(id)
+		}
+	}
+}
+
+// defineLinked is define for a board that may have sources or followers, and keeps the links to them.
 func defineLinked(w *scores.Writer, rules *board.Rules, opts PutOptions) error {
 	was := w.Board
 	if was.Rules != nil {
@@ -71,21 +137,16 @@ func defineLinked(w *scores.Writer, rules *board.Rules, opts PutOptions) error {
 		if err := b.Follow(w.Tx, true); err != nil {
 			return err
 		}
-		if b.Incarnation != was.Incarnation || !reflect.DeepEqual(b.Source, was.Source) {
+		// Groups count as of the board's end, so they depend on that too.
+		if b.Incarnation != was.Incarnation || !reflect.DeepEqual(b.Source, was.Source) || b.Source.By == board.Groups && b.Lifetime != was.Lifetime {
 			scores.StartFilling(w.Tx, b, w.Now)
-		}
-	}
-	for _, id := range w.Board.Followers {
-		if err := rederive(w, id, opts); err != nil {
-			return problem.New(problem.Conflict, "board %q is derived from %q and could not follow this change, so change or delete it first (%v)", id, w.Board.ID, err)
 		}
 	}
 	return nil
 }
 
-// rederive has a follower inherit from its sources anew.
-func rederive(source *scores.Writer, id string, opts PutOptions) error {
-	w := &scores.Writer{Tx: source.Tx, Now: source.Now, Archives: source.Archives, Board: catalog.Linked(source.Tx, id)}
+// rederive has w's board inherit from its sources anew.
+func rederive(w *scores.Writer, opts PutOptions) error {
 	sources, err := sourcesOf(w, w.Board.Source)
 	if err != nil {
 		return err
