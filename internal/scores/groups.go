@@ -3,6 +3,7 @@ package scores
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/group"
@@ -93,18 +94,35 @@ func (w *Writer) exchangeInSum(key store.Key, out, in row.Row) *board.Entry {
 	return &board.Entry{Score: w.scoreOf(&total), At: latest, Newest: latest}
 }
 
-func (w *Writer) exchangeInBest(prefix store.Key, out, in row.Row) *board.Entry {
-	prefix = prefix[:len(prefix):len(prefix)]
+// A best's record is the best contribution, and all of them are listed below its key.
+// The list is read only when the best has left, and from where that stood.
+func (w *Writer) exchangeInBest(key store.Key, out, in row.Row) *board.Entry {
+	listed := func(r row.Row) store.Key { return slices.Concat(key, r.Key()) }
+	was := row.Row(w.Tx.Get(key))
 	if out != nil {
-		w.Tx.Delete(append(prefix, out.Key()...))
+		w.Tx.Delete(listed(out))
 	}
 	if in != nil {
-		w.Tx.Put(append(prefix, in.Key()...), in)
+		w.Tx.Put(listed(in), in)
 	}
-	for _, best := range w.Tx.Scan(prefix, prefix.PrefixEnd(), 1) {
-		entry := new(board.Entry)
-		w.Board.Decode(best.Value, entry)
-		return entry
+	best := was
+	switch {
+	case in != nil && (was == nil && out == nil || was != nil && bytes.Compare(in.Key(), was.Key()) <= 0):
+		best = in
+	case out != nil && (was == nil || bytes.Equal(out.Key(), was.Key())): // was is nil while a remote store is still fetching
+		best = nil
+		for _, next := range w.Tx.Scan(listed(out), key.PrefixEnd(), 1) {
+			best = next.Value
+		}
 	}
-	return nil
+	if best == nil {
+		w.Tx.Delete(key)
+		return nil
+	}
+	if !bytes.Equal(best, was) {
+		w.Tx.Put(key, best)
+	}
+	entry := new(board.Entry)
+	w.Board.Decode(best, entry)
+	return entry
 }
