@@ -22,8 +22,8 @@ func Overdue(r store.Reader, moment int64) bool {
 }
 
 // Impose stores b in place of any ban that its player has, whose start it keeps. It reports whether the ban is new.
-func Impose(tx store.Tx, b *Ban) (d Digest, fresh bool) {
-	d = enrol(tx, []byte(b.Player))
+func Impose(tx store.Tx, b *Ban) (fresh bool) {
+	d := enrol(tx, []byte(b.Player))
 	old := d.Ban(tx)
 	if old != nil {
 		b.Since = old.Since
@@ -33,7 +33,7 @@ func Impose(tx store.Tx, b *Ban) (d Digest, fresh bool) {
 	if b.Until != 0 {
 		jobs.Add(tx, liftJobID(b.Until, d), "", b.Until, d)
 	}
-	return d, old == nil
+	return old == nil
 }
 
 // Hidden is an entry that a ban has taken off a board.
@@ -71,7 +71,7 @@ func wipeKey(b *catalog.Board, partition string) store.Key {
 
 // NoteWipe keeps the entries that are hidden from a partition of b's period from coming back.
 func NoteWipe(tx store.Tx, b *catalog.Board, partition string, now int64) {
-	if len(tx.Scan(store.HiddenEntries.Key(), store.HiddenEntries.Key().PrefixEnd(), 1)) > 0 {
+	if !b.SortedSet && len(tx.Scan(store.HiddenEntries.Key(), store.HiddenEntries.Key().PrefixEnd(), 1)) > 0 {
 		tx.Put(wipeKey(b, partition), store.MustJSON(tx.Stamp(now)))
 	}
 }
@@ -86,6 +86,7 @@ func WipedSince(r store.Reader, b *catalog.Board, h *Hidden) bool {
 func (d Digest) Lift(tx store.Tx, b *Ban) []*Hidden {
 	tx.Delete(d.key(store.Bans))
 	jobs.Cancel(tx, liftJobID(b.Until, d))
+	jobs.Cancel(tx, d.EjectJobID(false))
 	return take(tx, d.key(store.HiddenEntries))
 }
 

@@ -60,6 +60,15 @@ func CohortID(division string, n int) string { return division + "/" + strconv.I
 // DivisionOf returns the division in a CohortID.
 func DivisionOf(cohort string) string { return cohort[:max(strings.LastIndexByte(cohort, '/'), 0)] }
 
+// CohortNumber returns the n of a CohortID, or 0 for any other text.
+func CohortNumber(cohort string) int {
+	n, err := strconv.ParseInt(cohort[strings.LastIndexByte(cohort, '/')+1:], 10, 32)
+	if err != nil || n < 1 || CohortID(DivisionOf(cohort), int(n)) != cohort {
+		return 0
+	}
+	return int(n)
+}
+
 // After returns the division of a member who ended at a place among total. Those who
 // share a rank share the best of their places, so a tie never costs anyone a division.
 func (l *LeagueDefinition) After(division string, place, total int) string {

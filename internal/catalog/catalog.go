@@ -80,6 +80,17 @@ func ListPrefixed(r store.Reader, prefix, after string, limit int) ([]Board, err
 	return boards, nil
 }
 
+// FindIncarnations fills in the boards that have the map's keys as their incarnations, expired or not.
+func FindIncarnations(r store.Reader, boards map[uint64]Board) (err error) {
+	for _, pair := range r.Scan(key(""), key("").PrefixEnd(), store.MaxSpan) {
+		incarnation := binary.BigEndian.Uint64(pair.Value)
+		if _, wanted := boards[incarnation]; wanted && err == nil {
+			boards[incarnation], err = FromPair(pair)
+		}
+	}
+	return err
+}
+
 // FromPair returns the board that a pair of the store.Boards space holds.
 func FromPair(pair store.Pair) (Board, error) { return decode(string(pair.Key[1:]), pair.Value) }
 

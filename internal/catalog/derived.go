@@ -11,13 +11,18 @@ import (
 )
 
 // A derived board is listed wherever a change must find it: among the Followers of
-// each source, and in resident indexes of those that go by groups or by a segment.
+// each source, and in resident indexes: of all, and of those that go by groups or by a segment.
+
+func derivedKey() store.Key { return store.Settings.Key().Part([]byte("derived")) }
 
 func byGroupsKey() store.Key { return store.Settings.Key().Part([]byte("follows groups")) }
 
 func bySegmentKey(segment string) store.Key {
 	return store.Settings.Key().Part([]byte("follows segment")).Part([]byte(segment))
 }
+
+// Derived returns the ids of all derived boards.
+func Derived(r store.Reader) []string { return listed(r, derivedKey()) }
 
 // FollowersOfGroups returns the ids of the boards that are derived by group.
 func FollowersOfGroups(r store.Reader) []string { return listed(r, byGroupsKey()) }
@@ -43,6 +48,7 @@ func (b *Board) Follow(tx store.Tx, on bool) error {
 			tx.Delete(key)
 		}
 	}
+	mark(derivedKey().Text(b.ID))
 	if b.Source.By == board.Groups {
 		mark(byGroupsKey().Text(b.ID))
 	}

@@ -1,6 +1,10 @@
 package catalog
 
 import (
+	"bytes"
+	"slices"
+	"strings"
+
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -46,57 +50,57 @@ func (b *Board) RemovePartition(tx store.Tx, partition string) {
 	tx.Delete(b.periodKey(store.Partitions).Text(partition))
 }
 
-// Under exclusive, the partition is the placement's value, so that one read finds it.
-func (b *Board) placement(member []byte, partition string) (store.Key, []byte) {
-	key := b.periodKey(store.Placements).Part(member)
-	if b.Partitions == board.Exclusive {
-		return key, []byte(partition)
-	}
-	return key.Text(partition), present
+// Under exclusive, a member has one placement, so that one read finds it. Its value lists their
+// partitions, latest first and parted by zeros: an entry stays in a closed one when its member moves on.
+func (b *Board) placementKey(member []byte) store.Key {
+	return b.periodKey(store.Placements).Part(member)
 }
 
 // Place records that member has entered a partition.
 func (b *Board) Place(tx store.Tx, member []byte, partition string) {
-	tx.Put(b.placement(member, partition))
+	if b.Partitions == board.Exclusive {
+		b.savePlaces(tx, member, slices.Insert(b.otherPlaces(tx, member, partition), 0, partition))
+	} else {
+		tx.Put(b.placementKey(member).Text(partition), present)
+	}
 }
 
 // Unplace records that member has left a partition.
 func (b *Board) Unplace(tx store.Tx, member []byte, partition string) {
-	key, _ := b.placement(member, partition)
-	tx.Delete(key)
+	if b.Partitions == board.Exclusive {
+		b.savePlaces(tx, member, b.otherPlaces(tx, member, partition))
+	} else {
+		tx.Delete(b.placementKey(member).Text(partition))
+	}
+}
+
+func (b *Board) otherPlaces(r store.Reader, member []byte, partition string) []string {
+	return slices.DeleteFunc(b.PartitionsOf(r, member), func(p string) bool { return p == partition })
+}
+
+func (b *Board) savePlaces(tx store.Tx, member []byte, partitions []string) {
+	if len(partitions) == 0 {
+		tx.Delete(b.placementKey(member))
+	} else {
+		tx.Put(b.placementKey(member), []byte(strings.Join(partitions, "\x00")))
+	}
 }
 
 // Placement returns the partition in which a member of an exclusive board last stood, or "".
 func (b *Board) Placement(r store.Reader, member []byte) string {
-	key, _ := b.placement(member, "")
-	return string(r.Get(key))
+	latest, _, _ := bytes.Cut(r.Get(b.placementKey(member)), []byte{0})
+	return string(latest)
 }
 
 // PartitionsOf returns the partitions of b's period in which a member may have an entry: "" on a board without any.
-func (b *Board) PartitionsOf(r store.Reader, member []byte) (partitions []string) {
-	prefix, _ := b.placement(member, "")
-	switch b.Partitions {
-	case board.Unpartitioned:
-		return []string{""}
-	case board.Independent:
-		for _, pair := range r.Scan(prefix, prefix.PrefixEnd(), store.MaxSpan) {
-			partitions = append(partitions, string(pair.Key[len(prefix):]))
-		}
-		return partitions
+func (b *Board) PartitionsOf(r store.Reader, member []byte) []string {
+	if b.Partitions != board.Exclusive {
+		return b.PlacesOf(r, member, "", store.MaxSpan)
 	}
-	placed := string(r.Get(prefix))
-	if placed != "" {
-		partitions = []string{placed}
+	if places := r.Get(b.placementKey(member)); places != nil {
+		return strings.Split(string(places), "\x00")
 	}
-	// An entry stays in a closed partition when its member moves on.
-	if live, isLive := b.Live(r); live.PartitionSeals > 0 || b.Timed && !isLive {
-		for _, seal := range b.PartitionSeals(r) {
-			if seal.Partition != placed {
-				partitions = append(partitions, seal.Partition)
-			}
-		}
-	}
-	return partitions
+	return nil
 }
 
 // Locate checks the partition that a request about member names. On an

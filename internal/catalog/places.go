@@ -17,8 +17,7 @@ func (b *Board) PlacesOf(r store.Reader, member []byte, after string, limit int)
 		}
 		return nil
 	}
-	prefix, _ := b.placement(member, "")
-	from, _ := b.placement(member, after)
+	prefix, from := b.placementKey(member), b.placementKey(member).Text(after)
 	for _, pair := range r.Scan(from.Next(), prefix.PrefixEnd(), limit) {
 		partitions = append(partitions, string(pair.Key[len(prefix):]))
 	}

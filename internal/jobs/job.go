@@ -59,6 +59,11 @@ func FirstBelow(r store.Reader, prefix string) *Job {
 	return first(r, recordKey(prefix).Next(), prefix)
 }
 
+// Prefixed returns every job whose id starts with prefix.
+func Prefixed(r store.Reader, prefix string) []*Job {
+	return store.ScanJSON[Job](r, recordKey(prefix), recordKey(prefix).PrefixEnd(), store.MaxSpan)
+}
+
 func first(r store.Reader, from store.Key, prefix string) *Job {
 	if found := store.ScanJSON[Job](r, from, recordKey(prefix).PrefixEnd(), 1); len(found) > 0 {
 		return found[0]

@@ -153,25 +153,28 @@ func (j *build) run(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	var set sortedset.Set
+	var size, added int
 	for from := 0; from < result.Len(); from += stepRows {
-		err := j.step(ctx, func(tx store.Tx, _ *catalog.Board) error {
+		err := j.step(ctx, func(tx store.Tx, _ *catalog.Board) (err error) {
 			set.Writer.Tx, set.Writer.Board, set.Writer.Now = tx, j.successor, j.Now()
 			set.Open(tx, "")
-			return set.Fill(result, from, min(from+stepRows, result.Len()))
+			added, err = set.Fill(result, from, min(from+stepRows, result.Len()))
+			return err
 		})
 		if err != nil {
 			return 0, err
 		}
+		size += added
 		pause()
 	}
-	return result.Len(), j.step(ctx, func(tx store.Tx, target *catalog.Board) error {
+	return size, j.step(ctx, func(tx store.Tx, target *catalog.Board) error {
 		target.Delete(tx)
 		if j.plan.target.hash {
 			k, e := j.keys(tx, tx), entry{board: *target}
 			k.findProfile(&e)
 			k.remove(&e)
 		}
-		if result.Len() == 0 {
+		if size == 0 {
 			return nil
 		}
 		return j.successor.Save(tx)

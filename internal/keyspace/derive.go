@@ -42,11 +42,11 @@ func (k *Keys) Derive(d *Derivation) (int, error) {
 	set := &k.set
 	set.Writer.Board = p.target.board
 	set.Open(k.tx, "")
-	if err := set.Fill(result, 0, result.Len()); err != nil || p.expiresAt == 0 || !set.Exists() {
-		return result.Len(), err
+	if size, err = set.Fill(result, 0, result.Len()); err != nil || p.expiresAt == 0 || !set.Exists() {
+		return size, err
 	}
 	set.Writer.Board.ExpiresAt = p.expiresAt
-	return result.Len(), set.Writer.Board.Save(k.tx)
+	return size, set.Writer.Board.Save(k.tx)
 }
 
 // plan returns nil, and the answer, if there is no sorted set to make.

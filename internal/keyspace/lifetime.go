@@ -1,6 +1,8 @@
 package keyspace
 
 import (
+	"github.com/laurel/laurel/internal/ban"
+	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/sortedset"
 )
 
@@ -85,6 +87,13 @@ func (k *Keys) Rename(from, to []byte, replace bool) (moved bool, err error) {
 		return false, nil
 	}
 	k.remove(&target)
+	for _, e := range ban.Ejections(k.tx, source.board.ID) {
+		// The new name may be one that it has passed. An erasure may take the set with its last member.
+		k.set.Writer.Eject(e, &source.board)
+		if source.board, err = catalog.Lookup(k.tx, source.board.ID); source.board.Rules == nil {
+			return true, err
+		}
+	}
 	return true, source.board.Rename(k.tx, string(to))
 }
 

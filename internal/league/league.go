@@ -58,10 +58,17 @@ func Vacancy(r store.Reader, b *catalog.Board, division string) string {
 	return board.CohortID(division, cohort)
 }
 
-// Seat counts a member who has entered a cohort.
-func Seat(tx store.Tx, b *catalog.Board, cohortID string) {
-	division := board.DivisionOf(cohortID)
-	if cohort, seated := filling(tx, b, division); board.CohortID(division, cohort) == cohortID {
+// Seat counts a member who has entered a cohort. An import may name any, in any division.
+func Seat(tx store.Tx, b *catalog.Board, member []byte, cohortID string) {
+	division, n := board.DivisionOf(cohortID), board.CohortNumber(cohortID)
+	if division != Division(tx, b, member) {
+		SetDivision(tx, b, member, division)
+	}
+	cohort, seated := filling(tx, b, division)
+	if n > cohort {
+		cohort, seated = n, 0
+	}
+	if n == cohort {
 		tx.Put(seatedKey(b, division), binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(cohort)), uint32(seated+1)))
 	}
 }

@@ -89,6 +89,7 @@ type erasing struct {
 func (e *erasing) run(ctx context.Context) error {
 	player := []byte(e.saved.Player)
 	stages := []func(context.Context) error{
+		e.outwait(ban.EjectJob),
 		e.outwait(seasons.SettleJob),
 		e.outwait(snapshots.TakeJob),
 		e.step(func(tx store.Tx, next *erasure) (more bool, err error) {
@@ -103,6 +104,7 @@ func (e *erasing) run(ctx context.Context) error {
 			activity.Erase(tx, player)
 			return false, eraseLive(e.writer(tx), player)
 		}),
+		e.outwait(ban.EjectJob),
 		e.scrub(webhook.LeaderJob),
 		e.scrub(webhook.DeliverJob),
 	}

@@ -36,7 +36,7 @@ func (e eraser) unarchived(b *catalog.Board, member []byte) {
 	// A placement outlives its entry after a wipe, and in a partition that was closed on its own.
 	for _, p := range b.LivePeriods(e.tx) {
 		in, _ := b.Beside(e.tx, p)
-		for _, partition := range placements(e.tx, &in, member) {
+		for _, partition := range in.PartitionsOf(e.tx, member) {
 			if e.tx.Table(in.Table(partition)).Get(member) == nil {
 				in.Unplace(e.tx, member, partition)
 			}

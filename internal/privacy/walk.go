@@ -109,7 +109,7 @@ func (w *walk) seals(b *catalog.Board, member []byte, at *place) (busy, done boo
 	for _, seal := range seals {
 		in, partitions := b.In(seal.Period), []string{seal.Partition}
 		if seal.Partition == "" {
-			partitions = placements(w.reader, &in, member)
+			partitions = in.PartitionsOf(w.reader, member)
 		}
 		if !w.visitor.sealed(&in, seal, member, partitions) || seal.Archive.Serial == 0 || seal.Total == 0 {
 			continue
@@ -120,17 +120,6 @@ func (w *walk) seals(b *catalog.Board, member []byte, at *place) (busy, done boo
 		}
 	}
 	return len(seals) > 0, at.Seal == nil, err
-}
-
-// placements returns the partitions of b's period in which a member was placed: "" on a board without any.
-func placements(r store.Reader, b *catalog.Board, member []byte) []string {
-	if b.Partitions != board.Exclusive {
-		return b.PartitionsOf(r, member)
-	}
-	if partition := b.Placement(r, member); partition != "" {
-		return []string{partition}
-	}
-	return nil
 }
 
 // snapshots takes one at a time. Only an exclusive board's says where its members stood.

@@ -39,3 +39,27 @@ func TestBansAndDerivedBoards(t *testing.T) {
 			ZSCORE solo ann -> 5`)
 	})
 }
+
+func TestCommandsOnWhatABanHides(t *testing.T) {
+	onBothStores(t, func(t *testing.T, s *site) {
+		s.mustDefine("points", `{}`)
+		s.mustDefine("guilds", `{"subject":"group"}`)
+		c := s.connect()
+		c.script(`
+			ZADD points 3 7 2 bob -> 2
+			ZADD plain 3 7 2 bob -> 2
+			ZADD guilds 1 6 2 7 3 8 -> 3`)
+		must(s.http().Ban(t.Context(), "7", client.BanTerms{}))
+		c.script(`
+			ZUNIONSTORE union 1 guilds -> 2
+			ZRANGE union 0 -1 -> [6 8]
+			ZREM plain 7 -> 0
+			ZREMRANGEBYRANK points 0 -1 -> 1`)
+		if err := s.http().Unban(t.Context(), "7"); err != nil {
+			t.Fatal(err)
+		}
+		c.script(`
+			ZRANGE plain 0 -1 -> [bob]
+			ZCARD points -> 0`)
+	})
+}

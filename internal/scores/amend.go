@@ -59,7 +59,11 @@ func (w *Writer) Correct(s *board.Submission) (Result, error) {
 func (w *Writer) Approve(a *guard.Anomaly) (Result, error) {
 	defer w.amending()()
 	w.Board = a.In(&w.Board)
-	return w.Apply(a.Partition, a.Member, &a.Update)
+	partition := a.Partition
+	if w.Board.League != nil {
+		partition = w.cohort(a.Member) // the one that it names may have filled up, or be of a former division
+	}
+	return w.Apply(partition, a.Member, &a.Update)
 }
 
 // Revert gives a member the entry that they had before a flagged score. If it fails, the transaction must end.

@@ -1,7 +1,10 @@
 package scores
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"time"
 
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/ban"
@@ -26,69 +29,18 @@ func (w *Writer) checkPlayer(member []byte, hasEntry bool, u *board.Update) erro
 }
 
 // Ban takes a player's entries off the boards until Unban, and reports whether the ban is new.
+// A ban.EjectJob does what one commit cannot.
 func (w *Writer) Ban(b *ban.Ban) (fresh bool, err error) {
-	digest, fresh := ban.Impose(w.Tx, b)
-	if !fresh {
+	if !ban.Impose(w.Tx, b) {
 		return false, nil
 	}
-	w.hiding = true
-	defer func() { w.hiding = false }()
-	return true, w.takeEntries([]byte(b.Player), func(partition string, stored row.Row) {
-		if w.Board.Window != nil {
-			stored = window.Load(w.Tx, &w.Board, stored.Member(), partition).AppendTo(nil, w.Board.Rules)
-		}
-		digest.Hide(w.Tx, &ban.Hidden{Owner: w.Board.Owner(), Period: w.Board.Period, Partition: partition, Rows: stored, Stamp: w.Tx.Stamp(w.Now)})
-	})
+	return true, w.beginEjection(ban.Ejection{Player: b.Player, Since: w.Now})
 }
 
-// RemovePlayer takes a player off every table that can still change, and out of their groups and divisions.
-// It leaves the tables that are sealed and out of review, which are about to become archives.
-func (w *Writer) RemovePlayer(player []byte) error {
-	w.absent = player
-	defer func() { w.absent = nil }()
-	return w.takeEntries(player, func(string, row.Row) {})
-}
-
-// takeEntries removes a player's entries, showing each to taken first with w.Board pointed at it.
-func (w *Writer) takeEntries(player []byte, taken func(partition string, stored row.Row)) error {
-	boards, err := catalog.List(w.Tx, "", store.MaxSpan)
-	if err != nil {
-		return err
-	}
-	w.Reach = catalog.Amending
-	for i := range boards {
-		b := &boards[i]
-		if err := b.CheckIdle(); err != nil {
-			return err
-		}
-		if !b.OfPlayers() || b.Source != nil {
-			continue
-		}
-		member := b.Member(nil, player)
-		if b.League != nil && w.absent != nil {
-			league.Erase(w.Tx, b, member)
-		}
-		for _, p := range b.LivePeriods(w.Tx) {
-			in, _ := b.Beside(w.Tx, p)
-			for _, partition := range in.PartitionsOf(w.Tx, member) {
-				w.Board = in
-				if stored := w.Tx.Table(in.Table(partition)).Get(member); stored != nil && w.CheckOpen(partition) == nil {
-					taken(partition, stored)
-					w.Remove(partition, member)
-				}
-			}
-		}
-	}
-	w.refollowEverywhere(boards, player)
-	return nil
-}
-
-// refollowEverywhere is for the derived rows that rest on closed partitions and periods, whose entries stay as they are.
-func (w *Writer) refollowEverywhere(boards []catalog.Board, player []byte) {
-	for i := range boards {
-		if b := &boards[i]; b.Source != nil && (b.OfPlayers() || b.Source.By == board.Groups) {
-			w.refollow(b, player)
-		}
+// refollowPlayer is for the derived rows that rest on closed partitions and periods, whose entries stay as they are.
+func (w *Writer) refollowPlayer(derived *catalog.Board, player []byte) {
+	if derived.OfPlayers() || derived.Source.By == board.Groups {
+		w.refollow(derived, player)
 	}
 }
 
@@ -99,40 +51,74 @@ func (w *Writer) Unban(digest ban.Digest, at int64) (bool, error) {
 	if b == nil {
 		return false, nil
 	}
-	boards, err := catalog.List(w.Tx, "", store.MaxSpan)
+	player, hidden := []byte(b.Player), digest.Lift(w.Tx, b)
+	owners, err := ownersOf(w.Tx, hidden)
 	if err != nil {
 		return false, err
 	}
-	byIncarnation := make(map[uint64]*catalog.Board, len(boards)) // a sorted set may have been renamed
-	for i := range boards {
-		byIncarnation[boards[i].Incarnation] = &boards[i]
-	}
 	w.Reach = catalog.Amending
-	for _, hidden := range digest.Lift(w.Tx, b) {
-		if owner := byIncarnation[hidden.Incarnation]; owner != nil {
-			p := hidden.Period
-			if owner.Timeline == nil {
-				p = owner.Lifetime // which a new definition may have moved
-			}
-			w.Board, _ = owner.Beside(w.Tx, p)
-			inTime := at < w.Board.Deadline(w.Board.Period) || w.Board.Sealed(w.Tx)
-			if inTime && w.CheckOpen(hidden.Partition) == nil && !ban.WipedSince(w.Tx, &w.Board, hidden) {
-				w.restore(hidden.Partition, hidden.Rows, []byte(b.Player))
-			}
+	// In reverse, so that on an exclusive board the player ends up placed where they last were.
+	slices.SortFunc(hidden, func(a, b *ban.Hidden) int { return cmp.Compare(b.Stamp, a.Stamp) })
+	for _, h := range hidden {
+		owner, p := owners[h.Incarnation], h.Period
+		if owner.Rules == nil {
+			continue
+		}
+		if owner.Timeline == nil {
+			p = owner.Lifetime // which a new definition may have moved
+		}
+		w.Board, _ = owner.Beside(w.Tx, p)
+		if !w.missed(at) && w.CheckOpen(h.Partition) == nil && !ban.WipedSince(w.Tx, &w.Board, h) {
+			w.restore(h.Partition, h.Rows, player)
 		}
 	}
 	if b.Player != "" {
-		w.refollowEverywhere(boards, []byte(b.Player))
+		for _, id := range catalog.Derived(w.Tx) {
+			derived := catalog.Linked(w.Tx, id)
+			w.refollowPlayer(&derived, player)
+		}
 	}
 	return true, nil
 }
 
+// missed reports whether w's period would have closed before a ban's end, had the server been running.
+func (w *Writer) missed(end int64) bool {
+	const downtime = int64(time.Minute)
+	return w.Now-end >= downtime && end >= w.Board.Deadline(w.Board.Period) && !w.Board.Sealed(w.Tx)
+}
+
+// ownersOf returns the boards of hidden entries by incarnation. Only one that is not
+// under its id any more, such as a renamed sorted set, takes a pass over all boards.
+func ownersOf(r store.Reader, hidden []*ban.Hidden) (map[uint64]catalog.Board, error) {
+	owners, moved := make(map[uint64]catalog.Board), false
+	for _, h := range hidden {
+		b, err := catalog.Lookup(r, h.ID)
+		if err != nil {
+			return nil, err
+		}
+		if b.Incarnation != h.Incarnation {
+			b, moved = catalog.Board{}, true
+		}
+		owners[h.Incarnation] = b
+	}
+	if moved {
+		return owners, catalog.FindIncarnations(r, owners)
+	}
+	return owners, nil
+}
+
 func (w *Writer) restore(partition string, rows, player []byte) {
+	member := w.Board.Member(nil, player)
+	if w.Board.League != nil {
+		if division := league.Division(w.Tx, &w.Board, member); division != board.DivisionOf(partition) {
+			partition = league.Vacancy(w.Tx, &w.Board, division) // an earlier period has moved them meanwhile
+		}
+	}
 	table := w.Tx.Edit(w.Board.Table(partition))
 	if w.Board.Window != nil {
-		w.reopen(window.Account{Member: w.Board.Member(nil, player), Partition: partition, Parts: window.Decode(w.Board.Rules, rows)})
+		w.reopen(window.Account{Member: member, Partition: partition, Parts: window.Decode(w.Board.Rules, rows)})
 	} else if w.makeRoom(partition, table, rows) {
-		w.put(partition, table, nil, rows)
+		w.put(partition, table, table.Get(member), rows)
 	}
 }
 

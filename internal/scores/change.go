@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/laurel/laurel/internal/ban"
-	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/league"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
@@ -48,7 +47,7 @@ func (w *Writer) list(partition string, table store.Table, member []byte) {
 		w.Board.Place(w.Tx, member, partition)
 	}
 	if w.Board.League != nil {
-		league.Seat(w.Tx, &w.Board, partition)
+		league.Seat(w.Tx, &w.Board, member, partition)
 	}
 }
 
@@ -103,11 +102,9 @@ func (w *Writer) emptied(partition string) {
 	}
 }
 
-// Forget removes the placement of a member whose row went without Remove,
-// unless the member has since come back or moved on.
+// Forget removes the placement of a member whose row went without Remove, unless the member has since come back.
 func (w *Writer) Forget(partition string, member []byte) {
-	moved := w.Board.Partitions == board.Exclusive && w.Board.Placement(w.Tx, member) != partition
-	if w.Tx.Table(w.Board.Table(partition)).Get(member) == nil && !moved {
+	if w.Tx.Table(w.Board.Table(partition)).Get(member) == nil {
 		w.Board.Unplace(w.Tx, member, partition)
 	}
 }

@@ -35,13 +35,20 @@ type filling struct {
 }
 
 // StartFilling has a derived board, and those that are derived from it, filled
-// in the present period and in those that are still live in a source.
+// in the present period and in those that are still open in a source.
 func StartFilling(tx store.Tx, b *catalog.Board, now int64) {
 	present, _ := b.PeriodAt(b.Present(now))
 	periods := append(b.LivePeriods(tx), present)
 	for _, id := range b.Source.Boards {
 		source := catalog.Linked(tx, id)
 		periods = append(periods, source.LivePeriods(tx)...)
+		// A source may still take its first score for a period that another has archived.
+		source.Enter(tx, now)
+		if p, ok := source.Previous(); ok {
+			if in := source.In(p); in.CheckReach(tx, "", now, catalog.Late) == nil {
+				periods = append(periods, p)
+			}
+		}
 	}
 	b.UpdateState(tx, func(s *catalog.State) { s.Filling = true })
 	jobs.Put(tx, b.JobID(FillJob), b.ID, now, filling{Owner: b.Owner(), Periods: distinct(periods)})

@@ -57,9 +57,23 @@ func (w *Writer) derive(partition string, id []byte) {
 	case w.Board.Source.By == board.Groups:
 		w.contributeToGroup(partition, id, &entry, counts)
 	case counts:
-		w.replace(partition, id, &entry)
+		if w.replace(partition, id, &entry); w.Board.Partitions == board.Exclusive {
+			w.placeAsSource(id)
+		}
 	default:
 		w.replace(partition, id, nil)
+	}
+}
+
+// placeAsSource gives an id that also stands in closed partitions the same latest one as in the board's only source.
+func (w *Writer) placeAsSource(id []byte) {
+	member := w.Board.Member(nil, id)
+	if places := w.Board.PartitionsOf(w.Tx, member); len(places) > 1 {
+		linked := catalog.Linked(w.Tx, w.Board.Source.Boards[0])
+		source, _ := linked.Beside(w.Tx, w.Board.Period)
+		if latest := source.Placement(w.Tx, source.Member(nil, id)); slices.Contains(places[1:], latest) {
+			w.Board.Place(w.Tx, member, latest)
+		}
 	}
 }
 

@@ -1,11 +1,15 @@
 package scores
 
 import (
+	"slices"
+
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/league"
+	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
+	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -19,10 +23,28 @@ func (w *Writer) locate(member []byte, named string) (string, error) {
 		return partition, err
 	}
 	cohort := w.cohort(member)
-	if named != "" && named != cohort {
+	switch {
+	case named == "" || named == cohort:
+		return cohort, nil
+	case !w.Passive:
 		return "", problem.New(problem.Invalid, "board %q is a league, which chooses each member's cohort: leave partition out", w.Board.ID)
 	}
-	return cohort, nil
+	return named, w.checkImportedCohort(member, named)
+}
+
+// checkImportedCohort lets an import name cohorts, so that a league's export reads back as it was.
+func (w *Writer) checkImportedCohort(member []byte, named string) error {
+	l := w.Board.League
+	if board.CohortNumber(named) == 0 || !slices.Contains(l.Divisions, board.DivisionOf(named)) {
+		return problem.New(problem.Invalid, "partition is %.80q: name a cohort of league %q, such as %q, or leave it out", named, w.Board.ID, board.CohortID(l.Divisions[0], 1))
+	}
+	switch from, old := w.current(named, member); {
+	case from != named:
+		return problem.New(problem.Conflict, "%q is in cohort %q already: remove that entry, or leave partition out", row.AppendID(nil, member), from)
+	case old == nil && w.Tx.Table(w.Board.Table(named)).Len() >= limit.BatchRows:
+		return problem.New(problem.TooLarge, "cohort %q has %d members, which is the limit", named, limit.BatchRows)
+	}
+	return nil
 }
 
 // cohort returns the partition that a member of a league has, or would be given.

@@ -46,7 +46,7 @@ type Writer struct {
 	RequestTTL time.Duration
 	// Reach says how far into a period's closing it may write.
 	Reach catalog.Reach
-	// Passive says that the submissions are no sign of their members' activity, as in an import.
+	// Passive marks an import: its rows are no sign of their members' activity, and may name a league's cohorts.
 	Passive bool
 	// Archives reads what has closed of the sources of a derived board.
 	Archives *archive.Cache
@@ -156,7 +156,7 @@ func (w *Writer) apply(partition string, member []byte, update *board.Update, ar
 		return Result{}, err
 	}
 	if old != nil && w.Board.League != nil {
-		partition = from // a held score may name a cohort from before its member had one
+		partition = from // only a closing moves an entry between cohorts
 	}
 	if old != nil {
 		w.Board.Decode(old, &entry)

@@ -66,7 +66,7 @@ func sealDue(ctx context.Context, task catalog.Task, owner *catalog.Owner) error
 			if earlierUnsettled(tx, b, p.Start) {
 				break // its settling wakes the clock
 			}
-			if ban.Overdue(tx, b.Deadline(p)) {
+			if ban.Overdue(tx, b.Deadline(p)) || ban.Ejecting(tx, b.ID, b.Deadline(p)) {
 				task.Again(tx, now+int64(time.Second), owner)
 				break
 			}

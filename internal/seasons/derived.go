@@ -23,6 +23,26 @@ func wakeFollowers(tx store.Tx, b *catalog.Board, now int64) {
 	}
 }
 
+// stillFollowed reports whether a derived board may yet read b's period, which retention must then keep.
+func stillFollowed(r store.Reader, b *catalog.Board, now int64) bool {
+	return slices.ContainsFunc(b.Followers, func(id string) bool {
+		linked := catalog.Linked(r, id)
+		follower, found := linked.Beside(r, b.Period)
+		_, isLive := follower.Live(r)
+		return found && !follower.Sealed(r) && (isLive || follower.State(r).Filling || unsettledSource(r, &follower, b.Period, now) != "")
+	})
+}
+
+// releaseSources has retention look again at what the sources of b, if any, have kept for it.
+func releaseSources(tx store.Tx, b *catalog.Board, now int64) {
+	if b.Source != nil {
+		for _, id := range b.Source.Boards {
+			source := catalog.Linked(tx, id)
+			expireLater(tx, &source, now)
+		}
+	}
+}
+
 // unsettledSource returns the id of a source in which a period of b's is not yet final, or "".
 func unsettledSource(r store.Reader, b *catalog.Board, p schedule.Period, now int64) string {
 	for _, id := range b.Source.Boards {

@@ -30,7 +30,7 @@ func expireLater(tx store.Tx, b *catalog.Board, now int64) {
 	}
 }
 
-// expire passes over a period that is in review or being settled; the end of that queues this job again.
+// expire passes over a period that is in review, being settled or open on a derived board; the end of that queues this job again.
 func expire(ctx context.Context, task catalog.Task, saved *expiry) error {
 	return task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
 		if task.Finish(tx); b.PeriodsKept == 0 {
@@ -42,7 +42,7 @@ func expire(ctx context.Context, task catalog.Task, saved *expiry) error {
 		}
 		old := b.SealedPeriods(tx, before, kept, forgetsAtOnce)
 		for _, p := range old {
-			if in := b.In(p); !jobs.Exists(tx, b.JobID(SettleJob, p.ID, "")) && !in.HasHeld(tx, "") {
+			if in := b.In(p); !jobs.Exists(tx, b.JobID(SettleJob, p.ID, "")) && !in.HasHeld(tx, "") && !stillFollowed(tx, &in, task.Now()) {
 				in.ForgetPeriod(tx)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/problem"
@@ -26,6 +27,8 @@ func Close(tx store.Tx, b *catalog.Board, p schedule.Period, partition string, n
 		return "", problem.New(problem.Conflict, "the partitions of a league or a derived board close only with their period")
 	case b.CheckFilled(tx) != nil:
 		return "", b.CheckFilled(tx)
+	case ban.Ejecting(tx, b.ID, now):
+		return "", problem.New(problem.Unavailable, "a ban or an erasure has yet to reach board %q: try again shortly", b.ID)
 	case b.Source != nil && unsettledSource(tx, b, p, now) != "":
 		return "", problem.New(problem.Conflict, "board %q closes after its sources: close %q first", b.ID, unsettledSource(tx, b, p, now))
 	case earlierUnsettled(tx, b, p.Start):

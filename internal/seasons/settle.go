@@ -223,6 +223,7 @@ func conclude(tx store.Tx, b *catalog.Board, seal *catalog.Seal, winners int, no
 	expireLater(tx, b, now)
 	if seal.Partition == "" {
 		wakeFollowers(tx, b, now)
+		releaseSources(tx, b, now)
 	}
 	webhook.Emit(tx, webhook.PeriodClosed, b.ID, now, struct {
 		webhook.Subject

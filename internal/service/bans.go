@@ -43,6 +43,7 @@ func (t BanTerms) end(now int64) (until int64, err error) {
 
 // Ban takes a player off every open board and refuses their submissions, or changes the terms of the ban that they have.
 func (s *Service) Ban(ctx context.Context, c Caller, player string, terms BanTerms) (b *ban.Ban, created bool, err error) {
+	var job string
 	err = s.administer(ctx, c, access.Admin, func(tx store.Tx) error {
 		w := s.writer(tx)
 		until, err := terms.end(w.Now)
@@ -52,8 +53,12 @@ func (s *Service) Ban(ctx context.Context, c Caller, player string, terms BanTer
 		b = &ban.Ban{Player: player, Reason: terms.Reason, Since: w.Now, Until: until}
 		created, err = w.Ban(b)
 		s.auditAbout(tx, c, "player.ban", "", player, terms.Reason)
+		job = ban.DigestOf(tx, []byte(player)).EjectJobID(false)
 		return err
 	})
+	if err == nil {
+		err = s.jobs.Await(ctx, job)
+	}
 	return b, created, err
 }
 

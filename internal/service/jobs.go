@@ -27,6 +27,7 @@ func jobHandlers(archives *archive.Cache, writer func(store.Tx) *scores.Writer) 
 		snapshots.TakeJob:     snapshots.Taker,
 		scores.StepJob:        scores.Stepper(archives),
 		scores.FillJob:        scores.Filler(archives, seasons.Reschedule),
+		ban.EjectJob:          scores.Ejector(archives),
 		ban.LiftJob:           scores.Lifter(archives),
 		guard.SweepJob:        guard.Sweeper,
 		guard.CountJob:        guard.Counter,

@@ -4,15 +4,31 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/laurel/laurel/internal/ban"
+	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/moment"
+	"github.com/laurel/laurel/internal/seasons"
 	"github.com/laurel/laurel/internal/service"
+	"github.com/laurel/laurel/internal/store"
 )
 
 func init() { maps.Copy(commands, linkCommands) }
 
-// linkCommands are the verbs about groups, leagues and bans.
+// linkCommands are the verbs about derived boards, groups, leagues and bans.
 var linkCommands = map[string]func(*world, call) (string, error){
+	// apply takes definitions that hold their ids, parted by semicolons.
+	"apply": func(w *world, c call) (string, error) {
+		changes, err := w.PutBoards(w.t.Context(), c.caller, asBytes(strings.Split(c.rest, ";")), service.PutOptions{})
+		return joined(changes, func(change service.BoardChange) string {
+			if change.Err != nil {
+				return change.Err.Error()
+			}
+			return change.Change
+		}), err
+	},
+
 	"join": func(w *world, c call) (string, error) {
 		added, err := w.JoinGroup(w.t.Context(), c.caller, c.words[0], []byte(c.words[1]))
 		return fmt.Sprint(added), err
@@ -30,6 +46,20 @@ var linkCommands = map[string]func(*world, call) (string, error){
 	"group": func(w *world, c call) (string, error) {
 		group, err := w.GroupOf(w.t.Context(), c.caller, []byte(c.words[0]))
 		return cmp.Or(group, "none"), err
+	},
+	// seal begins a closing, and leaves the rest to the next wait.
+	"seal": func(w *world, c call) (string, error) {
+		return "", w.store.Update(w.t.Context(), func(tx store.Tx) error {
+			b, err := catalog.Require(tx, c.words[0], w.clock.Load())
+			if err != nil {
+				return err
+			}
+			p, err := moment.Period(tx, &b, c.options["period"])
+			if err == nil {
+				_, err = seasons.Close(tx, &b, p, "", w.clock.Load())
+			}
+			return err
+		})
 	},
 	"division": func(w *world, c call) (string, error) {
 		return w.Division(w.t.Context(), c.caller, c.words[0], []byte(c.words[1]))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/laurel/laurel/internal/board"
+	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
 )
@@ -64,15 +65,18 @@ func withRoom[T any](s []T, size int) []T {
 }
 
 // Fill writes the members from <= i < to of r into a sorted set.
-func (s *Set) Fill(r *Result, from, to int) error {
+// It leaves out banned players, whom a closed or a group's board can still name, and counts the rest.
+func (s *Set) Fill(r *Result, from, to int) (added int, err error) {
 	u := board.Update{Given: 1, At: board.NoTime}
 	for i := from; i < to; i++ {
 		u.Score[0] = board.FloatValue(r.scores[i])
-		if _, err := s.apply(s.stored(r.id(i)), &u); err != nil {
-			return err
+		if _, err := s.apply(s.stored(r.id(i)), &u); err == nil {
+			added++
+		} else if problem.CodeOf(err) != problem.Banned {
+			return added, err
 		}
 	}
-	return nil
+	return added, nil
 }
 
 // Make follows the recipe, and calls pause after every few thousand rows.

@@ -183,7 +183,7 @@ func (s *Set) Increase(id []byte, by Number, when Conditions) (sum board.Value, 
 	return s.Rules().FirstValue(result.New), true, nil
 }
 
-// Remove takes members out, and counts those that were there.
+// Remove takes members out, even those that a ban hides, and counts those that were there.
 func (s *Set) Remove(ids [][]byte) (removed int, err error) {
 	err = cmp.Or(s.checkWritable(), s.reserve(len(ids)))
 	for _, id := range ids {
@@ -197,6 +197,8 @@ func (s *Set) Remove(ids [][]byte) (removed int, err error) {
 		for _, id := range stride {
 			if s.Exists() && s.Writer.Remove(s.partition, s.stored(id)) {
 				removed++
+			} else if s.Exists() {
+				ban.Forfeit(s.Writer.Tx, &s.Writer.Board, s.partition, id)
 			}
 		}
 	}
@@ -207,18 +209,23 @@ func (s *Set) Remove(ids [][]byte) (removed int, err error) {
 // RemoveRange takes out the members that q selects, and counts them.
 func (s *Set) RemoveRange(q *Query) (int, error) {
 	from, to, err := s.locate(q)
-	if err = cmp.Or(s.checkWritable(), err); err != nil || from == to {
+	if err = cmp.Or(s.checkWritable(), err); err != nil || !s.Exists() {
 		return 0, err
 	}
 	changes := to - from
-	if !s.Rules().Partitioned() {
+	if !s.Rules().Partitioned() && len(s.Rules().Followers) == 0 {
 		changes = min(changes, s.Len()-changes) // the rows that stay are written afresh if they are fewer
 	}
 	if err := s.reserve(changes); err != nil {
 		return 0, err
 	}
-	s.Writer.RemoveRange(s.partition, from, to)
-	s.Open(s.Writer.Tx, s.partition)
+	if q.By == ByRank && q.Start == 0 && q.Stop == -1 {
+		ban.NoteWipe(s.Writer.Tx, &s.Writer.Board, s.partition, s.Writer.Now)
+	}
+	if from < to {
+		s.Writer.RemoveRange(s.partition, from, to)
+		s.Open(s.Writer.Tx, s.partition)
+	}
 	return to - from, nil
 }
 
