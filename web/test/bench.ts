@@ -1,5 +1,5 @@
 // Measures the console on one large board that is taking writes, and prints a table.
-// Usage: npm run bench -- [MEMBERS]
+// Usage: npm run bench -- [MEMBERS] [DIRECTORY that keeps the board for the next run]
 import { setTimeout } from "node:timers/promises";
 import { launchBrowser, newPage, openConsole } from "./browser.js";
 import { Server } from "./server.js";
@@ -9,12 +9,12 @@ const batchRows = 10_000;
 const rounds = 9;
 const random = (below: number) => Math.floor(Math.random() * below);
 
-const server = await Server.start();
+const server = await Server.start(process.argv[3]);
 const board = server.api.board("large");
 const levels = [1, 10, 50, 100].map((from) => ({ name: `Top ${from}%`, from }));
 await board.define({ tiers: { by: "percent", levels } });
 
-let filled = 0;
+let filled = await board.count();
 async function fill() {
   while (filled < members) {
     const first = filled;

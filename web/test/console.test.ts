@@ -156,9 +156,9 @@ test("a jump finds a member, and a rank that many share", async () => {
   await row(1, "m300");
   await button("Next page").click();
   await row(1, "m325");
-  await enter("Find a member by id", "m777");
+  await enter("Member id", "m777");
   await page.locator("tr[aria-current]", { hasText: "m777" }).waitFor();
-  await enter("Find a member by id", "nobody");
+  await enter("Member id", "nobody");
   await shown("nobody has no entry here");
 });
 

@@ -51,8 +51,8 @@ export class Server {
     readonly key: string,
   ) {}
 
-  static async start(): Promise<Server> {
-    const [data, key] = [scratchDirectory(), crypto.randomUUID()];
+  static async start(data = scratchDirectory()): Promise<Server> {
+    const key = crypto.randomUUID();
     const child = launch(["--http", "127.0.0.1:0", "--data", data], { LAUREL_ADMIN_KEY: key });
     return new Server(child, data, await printed(child, /msg=serving http=(\S+)\s/), key);
   }

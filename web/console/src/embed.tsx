@@ -30,7 +30,10 @@ function Embed() {
         </header>
       )}
       {value.entries.length > 0 ? (
-        <Standings entries={value.entries} fields={Object.keys(value.entries[0]?.fields ?? { score: "" })} />
+        <Standings
+          entries={value.entries}
+          fields={Object.keys(value.entries[0]?.fields ?? { score: "" }).map((name) => ({ name }))}
+        />
       ) : (
         <Empty icon="podium" title={t("No scores yet")} />
       )}

@@ -6,6 +6,12 @@ export function score(digits: Score): string {
   return digits.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }
 
+/** Fills a fixed-point score up with zeros, so that the points of a column line up. */
+export function padded(digits: Score, decimals = 0): Score {
+  const [whole = "", fraction = ""] = digits.split(".");
+  return decimals > 0 ? `${whole}.${fraction.padEnd(decimals, "0")}` : digits;
+}
+
 export function count(n: number): string {
   return score(String(n));
 }

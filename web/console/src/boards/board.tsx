@@ -15,7 +15,7 @@ import { StandingsTab } from "./standings.js";
 const tabs: { name: string; label: Label; View: (props: { board: DefinedBoard }) => ComponentChildren }[] = [
   { name: "standings", label: "Standings", View: StandingsTab },
   { name: "periods", label: "Periods", View: PeriodsTab },
-  { name: "files", label: "Import and export", View: FilesTab },
+  { name: "files", label: "Files", View: FilesTab },
   { name: "embed", label: "Embed", View: ShareTab },
   { name: "settings", label: "Settings", View: BoardForm },
 ];

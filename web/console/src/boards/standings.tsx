@@ -94,7 +94,7 @@ function Rows({ board, table }: TableProps) {
   return (
     <Card flush>
       <div class="finder">
-        <Search label={t("Find a member by id")} onSubmit={(member) => refine({ member, offset: undefined, tier: undefined })} />
+        <Search label={t("Member id")} onSubmit={(member) => refine({ member, offset: undefined, tier: undefined })} />
         <Search label={t("Go to rank")} icon="hash" pattern="[1-9][0-9,]*" onSubmit={jump} />
       </div>
       {streamed ? <StreamedRows {...view} /> : <PolledRows {...view} />}
@@ -143,7 +143,7 @@ function RowsPage({ view, page }: { view: View; page: Loading<(Entries & { next?
           ) : (
             <Standings
               entries={entries}
-              fields={board.fields.map(({ name }) => name)}
+              fields={board.fields}
               marked={member}
               linkOf={(entry) =>
                 ofPlayers(board)

@@ -100,7 +100,7 @@ function Retention({ today }: { today: string }) {
   return (
     <Card title={t("Retention")} about={t("The share of each day's new players who came back.")} flush>
       <Loaded of={cohorts}>
-        {(cohorts) => <Table rows={cohorts.filter(({ players }) => players > 0)} columns={columns} empty={none} />}
+        {(cohorts) => <Table rows={cohorts.filter(({ players }) => players > 0)} columns={columns} empty={none} matrix />}
       </Loaded>
     </Card>
   );

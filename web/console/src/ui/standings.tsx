@@ -1,6 +1,6 @@
-import type { Entry, JsonObject } from "laurel-client";
+import type { Entry, Field, JsonObject } from "laurel-client";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { count, displayName, score } from "../format.js";
+import { count, displayName, padded, score } from "../format.js";
 import { t } from "../i18n.js";
 import { Id, When } from "./parts.js";
 
@@ -51,8 +51,7 @@ export function Movement({ places }: { places?: number | null }) {
 
 interface StandingsProps {
   entries: Entry[];
-  /** The names of the board's fields, in order. */
-  fields: string[];
+  fields: Field[];
   /** The member whose row stands out. */
   marked?: string;
   linkOf?: (entry: Entry) => string;
@@ -78,7 +77,7 @@ export function Standings(props: StandingsProps) {
                 {t("Tier")}
               </th>
             )}
-            {fields.map((name) => (
+            {fields.map(({ name }) => (
               <th scope="col" class="number">
                 {name === "score" ? t("Score") : name}
               </th>
@@ -124,7 +123,7 @@ function useMotion(index: number, scores: string) {
 function Row(props: StandingsProps & { entry: Entry; index: number; moves: boolean; tiers: boolean }) {
   const { entry, fields, linkOf, detailed } = props;
   // An archive has the fields of its time, which can since have been renamed or added to.
-  const scores = fields.map((name, i) => (i === 0 ? entry.score : entry.fields?.[name]));
+  const scores = fields.map(({ name }, i) => (i === 0 ? entry.score : entry.fields?.[name]));
   const row = useMotion(props.index, scores.join());
   const name = displayName(entry.member, entry.profile);
   const Member = linkOf ? "a" : "span";
@@ -147,7 +146,9 @@ function Row(props: StandingsProps & { entry: Entry; index: number; moves: boole
       </td>
       {props.tiers && <td class="tier">{entry.tier !== undefined && <Tier name={entry.tier} />}</td>}
       {scores.map((digits, i) => (
-        <td class={i === 0 ? "number score" : "number"}>{typeof digits === "string" ? score(digits) : "–"}</td>
+        <td class={i === 0 ? "number score" : "number"}>
+          {typeof digits === "string" ? score(padded(digits, fields[i]?.decimals)) : "–"}
+        </td>
       ))}
       {detailed && (
         <td class="number since muted">

@@ -18,14 +18,16 @@ interface TableProps<T> {
   /** Ties a row's open dialog to the row, when a refresh moves it. */
   keyOf?: (row: T) => string;
   empty: ComponentChildren;
+  /** Keeps the columns on a phone, for short figures that are compared across rows. */
+  matrix?: boolean;
 }
 
 /** On a phone, each row becomes a block of labelled lines. */
-export function Table<T>({ rows, columns, keyOf, empty }: TableProps<T>) {
+export function Table<T>({ rows, columns, keyOf, empty, matrix }: TableProps<T>) {
   if (rows.length === 0) return <>{empty}</>;
   return (
     <div class="scroll">
-      <table class="records">
+      <table class={matrix ? "matrix" : "records"}>
         <thead>
           <tr>
             {columns.map(({ head, kind }) => (
