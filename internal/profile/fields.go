@@ -7,6 +7,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/go-faster/jx"
+
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
 )
@@ -51,15 +53,11 @@ func Split(object []byte) (fields Fields, err error) {
 	if object == nil {
 		return nil, nil
 	}
-	decoder := json.NewDecoder(bytes.NewReader(object))
-	for _, err = decoder.Token(); err == nil && decoder.More(); {
-		var name json.Token
-		var value json.RawMessage
-		if name, err = decoder.Token(); err == nil {
-			err = decoder.Decode(&value)
-		}
-		fields = append(fields, Field{Name: fmt.Sprint(name), JSON: value})
-	}
+	err = jx.DecodeBytes(bytes.Clone(object)).Obj(func(d *jx.Decoder, name string) error {
+		value, err := d.Raw()
+		fields = append(fields, Field{Name: name, JSON: value})
+		return err
+	})
 	return fields, err
 }
 
