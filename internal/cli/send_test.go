@@ -1,6 +1,9 @@
 package cli
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestSend(t *testing.T) {
 	sh := newShell(t)
@@ -26,4 +29,12 @@ spent   ann     applied
 	sh.says("2 applied", "send", file, "--again")
 	sh.says("60.01", "rank", "spent", "ann")
 	sh.piping("\n"+`{"type":"buy","member":"cy"}`).fails(`line 2: board "spent"`, "send", "-")
+}
+
+func TestSendSplitsWhatIsTooMuchWork(t *testing.T) {
+	sh := newShell(t)
+	sh.apply(`{id: chat, operator: add, feed: [{event: say, fields: {score: "len(` + strings.Repeat("trim(", 40) + `data.text` + strings.Repeat(")", 41) + `"}}]}`)
+	line := `{"type":"say","member":"ann","data":{"text":"` + strings.Repeat("x", 1000) + "\"}}\n"
+	sh.piping(strings.Repeat(line, 700)).says("700 applied", "send", "-")
+	sh.says("700000", "rank", "chat", "ann")
 }

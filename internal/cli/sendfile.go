@@ -89,28 +89,39 @@ func sendFile(cmd *cobra.Command, c *client.Client, path string, again, asJSON b
 }
 
 func (s *eventSender) flush() error {
+	err := s.send(s.batch, s.lines)
+	s.batch, s.lines, s.bytes = s.batch[:0], s.lines[:0], 0
+	return err
+}
+
+// send halves a batch whose formulas are too much work, which only the server can tell.
+func (s *eventSender) send(batch []client.Event, lines []int) error {
 	const listed = 20
-	results, err := s.client.SendBatch(s.cmd.Context(), s.batch)
-	if err != nil {
-		return fmt.Errorf("stopped at line %d: %w", s.lines[0], err)
+	results, err := s.client.SendBatch(s.cmd.Context(), batch)
+	if half := len(batch) / 2; half > 0 && errors.Is(err, client.ErrTooLarge) {
+		if err := s.send(batch[:half], lines[:half]); err != nil {
+			return err
+		}
+		return s.send(batch[half:], lines[half:])
+	} else if err != nil {
+		return fmt.Errorf("stopped at line %d: %w", lines[0], err)
 	}
 	for i, result := range results {
 		switch err := result.Err(); {
 		case err != nil:
 			if s.Refused++; s.Refused <= listed {
-				fmt.Fprintf(s.cmd.ErrOrStderr(), "line %d: %s\n", s.lines[i], printableLines(err.Error()))
+				fmt.Fprintf(s.cmd.ErrOrStderr(), "line %d: %s\n", lines[i], printableLines(err.Error()))
 			}
 		case result.Outcome == client.Duplicate:
 			s.Duplicate++
 		case len(result.Boards) == 0:
 			if s.Unfed++; s.Unfed == 1 {
-				fmt.Fprintf(s.cmd.ErrOrStderr(), "line %d: no board's feed takes this %q event\n", s.lines[i], s.batch[i].Type)
+				fmt.Fprintf(s.cmd.ErrOrStderr(), "line %d: no board's feed takes this %q event\n", lines[i], batch[i].Type)
 			}
 		default:
 			s.Applied++
 		}
 	}
-	s.batch, s.lines, s.bytes = s.batch[:0], s.lines[:0], 0
 	return nil
 }
 

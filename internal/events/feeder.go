@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/laurel/laurel/internal/activity"
 	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/board"
@@ -41,8 +43,9 @@ type Feeder struct {
 	Writer scores.Writer
 	// MayWrite says which boards the sender feeds. The others are passed over.
 	MayWrite func(boardID string) bool
-	// MaxEffects, if set, bounds a batch's events times the boards that each reaches.
-	MaxEffects int
+	// Patterns are those of the sender's key. A repeat from a key with others is a conflict,
+	// since to call it a duplicate would hide that the boards of that key go without it.
+	Patterns []string
 
 	byType  map[string][]*scores.Writer
 	env     formula.Env
@@ -65,11 +68,14 @@ func (f *Feeder) Apply(batch []Event) ([]Result, error) {
 		}
 		effects += len(boards)
 	}
-	if f.MaxEffects > 0 && effects > f.MaxEffects {
-		return nil, problem.New(problem.TooLarge, "these events reach boards %d times, and the limit is %d: send them in parts", effects, f.MaxEffects)
+	if effects > limit.EventEffects {
+		return nil, problem.New(problem.TooLarge, "these events reach boards %d times, and the limit is %d: send them in parts", effects, limit.EventEffects)
 	}
 	f.effects = make([]Effect, 0, effects)
 	for i := range batch {
+		if f.env.Work > limit.EventSteps {
+			return nil, problem.New(problem.TooLarge, "the formulas take more than %d steps for these events, the limit: send them in parts", limit.EventSteps)
+		}
 		if i%warmStride == 0 {
 			f.warm(batch[i:min(i+warmStride, len(batch))])
 		}
@@ -151,7 +157,11 @@ func (f *Feeder) apply(e *Event) Result {
 	if e.ID != "" {
 		// No incarnation starts with this byte, so no board's scope is the same.
 		f.scope = append(f.scope[:0], byte(store.Requests), 0xFF).Part(bytesOf(e.Type)).Part(bytesOf(e.Member))
-		request = w.NewRequest(f.scope, bytesOf(e.ID), e.Ephemeral, e.content)
+		content := e.content
+		for _, pattern := range f.Patterns {
+			content += xxh3.HashString(pattern)
+		}
+		request = w.NewRequest(f.scope, bytesOf(e.ID), e.Ephemeral, content)
 		switch repeated, err := request.Seen(w); {
 		case err != nil:
 			return Result{Outcome: Refused, Err: err}

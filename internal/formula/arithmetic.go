@@ -62,7 +62,7 @@ func (e *Env) power(base, exponent Value) Value {
 		return e.fromFloat(math.Pow(base.float(), exponent.float()), "the power")
 	}
 	result := integer(1)
-	for n := abs(exponent.n); n > 0 && e.err == nil; n >>= 1 {
+	for n := abs(exponent.n); n > 0 && e.spend(1); n >>= 1 {
 		if n&1 == 1 {
 			result = e.multiply(result, base)
 		}

@@ -57,7 +57,7 @@ func Compile(source string, kinds Kind, scope string) (*Formula, error) {
 	if c.expect(tree.Node, root, kinds, "the result"); c.err != nil {
 		return nil, c.err
 	}
-	return &Formula{run: root.run, Series: c.series, Canonical: tree.Node.String()}, nil
+	return &Formula{run: root.run, parts: c.nodes, Series: c.series, Canonical: tree.Node.String()}, nil
 }
 
 func (c *compiler) refuse(at ast.Node, format string, args ...any) term {

@@ -10,7 +10,8 @@ import (
 
 // Formula is a checked expression. It is safe for concurrent use.
 type Formula struct {
-	run code
+	run   code
+	parts int
 	// Series are its calls of recent.
 	Series []Series
 	// Canonical is its text, however that was spaced.
@@ -30,6 +31,8 @@ type Env struct {
 	Data string
 	// Recent is what Remember returned for this event.
 	Recent []byte
+	// Work is the steps of all the formulas that have run here.
+	Work int
 
 	err   error
 	steps int
@@ -87,7 +90,9 @@ func (e *Env) room(items int) []Value {
 
 func (f *Formula) eval(e *Env, kinds Kind) Value {
 	e.err, e.steps, e.spare = nil, 0, e.spare[:0]
-	return e.need(f.run(e), kinds, "the result")
+	v := e.need(f.run(e), kinds, "the result")
+	e.Work += f.parts + e.steps
+	return v
 }
 
 // Holds evaluates a condition.

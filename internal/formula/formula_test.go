@@ -78,7 +78,7 @@ func TestResults(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	long := `{"a": [` + strings.Repeat("1,", 400) + `1]}`
+	long := `{"a": [` + strings.Repeat("1,", 400) + `1], "span": "` + strings.Repeat("0", 1000) + `1s"}`
 	for _, c := range []struct{ source, stage, detail string }{
 		{"data.price / 3", "failed", "more decimals than the field's 2: write round(..., 2)"},
 		{"data.big + 0.001", "failed", "more decimals"},
@@ -115,6 +115,7 @@ func TestErrors(t *testing.T) {
 	}
 	for _, source := range []string{
 		"sum(data.a, sum(data.a, sum(data.a, sum(data.a, sum(data.a, 1)))))",
+		"let s = data.span; sum(data.a, duration(s))",
 		"let s = member;" + strings.Repeat("let s = s + s;", 60) + "len(s)",
 	} {
 		if got := evaluate(source, long); !strings.Contains(got, "steps, the limit") {

@@ -183,6 +183,7 @@ func (e *Env) length(v Value) Value {
 
 // duration is in seconds, as is the difference of two times.
 func (e *Env) duration(v Value) Value {
+	e.spend(len(v.text))
 	d, err := time.ParseDuration(v.text)
 	if err != nil {
 		e.fail(`duration needs text such as "1h30m", not %s`, v)

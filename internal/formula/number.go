@@ -20,7 +20,7 @@ const (
 	magnitudeBits = 1100
 	// precisionBits is what stays of a fraction whose denominator has grown longer: 77 digits.
 	precisionBits = 256
-	// bigSteps is what an operation on large fractions counts as.
+	// bigSteps is what an operation on large fractions counts as. Those of hundreds of digits count more.
 	bigSteps = 25
 )
 
@@ -79,8 +79,9 @@ func (v Value) float() float64 {
 }
 
 func (e *Env) fromRat(r *big.Rat) Value {
-	e.spend(bigSteps)
-	switch n, d := r.Num().BitLen(), r.Denom().BitLen(); {
+	n, d := r.Num().BitLen(), r.Denom().BitLen()
+	e.spend(bigSteps + max(n+d-3*precisionBits, 0)/3)
+	switch {
 	case n < 64 && d < 64:
 		return Value{kind: Number, n: r.Num().Int64(), d: r.Denom().Int64()}
 	case n-d > magnitudeBits || d-n > magnitudeBits:

@@ -49,10 +49,11 @@ func (c *compiler) recent(node ast.Node, args []ast.Node) term {
 	// The value is computed before the formula runs, out of reach of its variables.
 	inner := compiler{source: c.source, nodes: c.nodes}
 	value := inner.operand(args[0], Number|Bool|Nil, "recent")
+	parts := inner.nodes - c.nodes
 	if c.nodes, c.err = inner.nodes, inner.err; c.err != nil {
 		return value
 	}
-	s := Series{Scope: c.scope, Length: length.Value, Value: &Formula{run: value.run, Canonical: args[0].String()}}
+	s := Series{Scope: c.scope, Length: length.Value, Value: &Formula{run: value.run, parts: parts, Canonical: args[0].String()}}
 	s.ID = xxh3.HashString(s.Scope + "\x00" + s.Value.Canonical)
 	c.series = append(c.series, s)
 	return term{func(e *Env) Value {

@@ -16,6 +16,7 @@ func (v Value) time() time.Time {
 }
 
 func (e *Env) date(v Value) Value {
+	e.read(len(v.text))
 	layout := time.RFC3339
 	if len(v.text) == len(time.DateOnly) {
 		layout = time.DateOnly

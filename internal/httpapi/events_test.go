@@ -49,13 +49,23 @@ func TestEvents(t *testing.T) {
 }
 
 func TestAKeyFeedsOnlyItsBoards(t *testing.T) {
-	const definition, event = `{"operator":"add","feed":[{"event":"won","fields":{"score":1}}]}`, `{"type":"won","member":"ann"}`
+	const definition, event = `{"operator":"add","feed":[{"event":"won","fields":{"score":1}}]}`, `{"type":"won","member":"ann","id":1}`
 	a := start(t, definition)
 	a.call("PUT /v1/boards/chess-wins", definition).has(http.StatusCreated)
 	holder := func(key string) api { return a.as("Bearer " + a.call("POST /v1/keys", key).text("key")) }
 
 	holder(`{"name":"chess","role":"writer","boards":["chess-*"]}`).call("POST /v1/events", event).
 		is(`{"outcome":"applied","boards":[{"board":"chess-wins","member":"ann","outcome":"applied"}]}`)
+	holder(`{"name":"chess2","role":"writer","boards":["chess-*"]}`).call("POST /v1/events", event).has(http.StatusOK, "duplicate")
+	holder(`{"name":"other","role":"writer","boards":["b"]}`).call("POST /v1/events", event).has(http.StatusConflict)
 	holder(`{"name":"viewer","role":"reader"}`).call("POST /v1/events", event).has(http.StatusForbidden)
 	a.call("GET members/ann").has(http.StatusNotFound)
+}
+
+func TestTheWorkOfAListIsBounded(t *testing.T) {
+	a := start(t, `{"operator":"add","feed":[{"event":"won","fields":{"score":"len(`+strings.Repeat("trim(", 40)+`data.text`+strings.Repeat(")", 41)+`"}}]}`)
+	event := `{"type":"won","member":"ann","data":{"text":"` + strings.Repeat("x", 1000) + `"}}`
+	a.call("POST /v1/events", `[`, repeat(event, 700), `]`).refused(http.StatusRequestEntityTooLarge, problem.TooLarge, "steps")
+	a.call("POST /v1/events", event).has(http.StatusOK, "applied")
+	a.call("GET members/ann").has(http.StatusOK, `"score":1000,`)
 }

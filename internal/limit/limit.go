@@ -87,9 +87,10 @@ const (
 // Bounds of events and their formulas.
 const (
 	EventBytes   = 64 << 10
-	EventEffects = 250_000 // events of one batch times the boards that each reaches
-	Feeds        = 32      // items of one board's feed
-	FedBoards    = 250     // boards that take one type of event
+	EventEffects = 250_000    // events of one batch times the boards that each reaches
+	EventSteps   = 25_000_000 // of all the formulas of one batch, while other writes wait
+	Feeds        = 32         // items of one board's feed
+	FedBoards    = 250        // boards that take one type of event
 	FormulaBytes = 2 << 10
 	FormulaNodes = 500
 	FormulaSteps = 50_000

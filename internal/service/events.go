@@ -6,7 +6,6 @@ import (
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/events"
-	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/store"
@@ -17,7 +16,7 @@ func (s *Service) SubmitEvents(ctx context.Context, c Caller, batch []events.Eve
 	if err := checkRows("events", len(batch)); err != nil {
 		return nil, err
 	}
-	err = s.feed(ctx, c, catalog.Timely, limit.EventEffects, func(_ store.Tx, apply ApplyEvents) (err error) {
+	err = s.feed(ctx, c, catalog.Timely, func(_ store.Tx, apply ApplyEvents) (err error) {
 		results, err = apply(batch)
 		return err
 	})
@@ -31,13 +30,16 @@ type ApplyEvents func(batch []events.Event) ([]events.Result, error)
 // and keep its own position. Like any transaction it may run several times.
 // Its events still count in a period that is past its deadline, until that is sealed.
 func (s *Service) ConsumeEvents(ctx context.Context, c Caller, consume func(store.Tx, ApplyEvents) error) error {
-	return s.feed(ctx, c, catalog.Late, 0, consume)
+	return s.feed(ctx, c, catalog.Late, consume)
 }
 
-func (s *Service) feed(ctx context.Context, c Caller, reach catalog.Reach, maxEffects int, consume func(store.Tx, ApplyEvents) error) error {
+func (s *Service) feed(ctx context.Context, c Caller, reach catalog.Reach, consume func(store.Tx, ApplyEvents) error) error {
 	var done [][]events.Result
 	err := s.administer(ctx, c, access.Writer, func(tx store.Tx) error {
-		feeder := events.Feeder{Writer: *s.writer(tx), MayWrite: c.MaySee, MaxEffects: maxEffects}
+		feeder := events.Feeder{Writer: *s.writer(tx), MayWrite: c.MaySee}
+		if c.Confined() {
+			feeder.Patterns = c.Describe().Boards
+		}
 		feeder.Writer.Reach, done = reach, done[:0]
 		return consume(tx, func(batch []events.Event) ([]events.Result, error) {
 			results, err := feeder.Apply(batch)
