@@ -15,6 +15,12 @@ type roll store.Key
 // fedBy lists the boards that take events of a type.
 func fedBy(eventType string) roll { return roll(store.Settings.Key().Text("feeds:").Text(eventType)) }
 
+// AnyFeed reports whether any board takes events.
+func AnyFeed(r store.Reader) bool {
+	all := store.Key(fedBy(""))
+	return len(r.Scan(all, all.PrefixEnd(), 1)) > 0
+}
+
 // keepers lists the boards that keep recent values, or have done.
 var keepers = roll(store.Settings.Key().Text("recents"))
 

@@ -40,9 +40,18 @@ func partitionKey(space store.Space, topic string, partition int32) store.Key {
 	return space.Key().Part([]byte(topic)).Uint(uint64(partition))
 }
 
+// nameless is the key of a position from brokers that give topics no id. When an upgrade
+// brings ids, the log is still the same, so the first one takes the position over.
+func (l Log) nameless(partition int32) store.Key {
+	return Log{Topic: l.Topic}.key(store.TopicPositions, partition)
+}
+
 // Position returns how far a partition has been applied.
 func (l Log) Position(r store.Reader, partition int32) Position {
 	value := r.Get(l.key(store.TopicPositions, partition))
+	if value == nil {
+		value = r.Get(l.nameless(partition))
+	}
 	if value == nil {
 		return Start
 	}
@@ -50,6 +59,9 @@ func (l Log) Position(r store.Reader, partition int32) Position {
 }
 
 func (l Log) save(tx store.Tx, partition int32, p Position) {
+	if old := l.nameless(partition); tx.Get(old) != nil {
+		tx.Delete(old)
+	}
 	value := binary.BigEndian.AppendUint32(nil, uint32(p.Epoch))
 	tx.Put(l.key(store.TopicPositions, partition), binary.BigEndian.AppendUint64(value, uint64(p.Next)))
 }

@@ -21,6 +21,7 @@ func (s *session) fetch(ctx context.Context, batches chan<- []intake.Record) err
 		if err := s.check(fetches); err != nil {
 			return err
 		}
+		fetches.EachPartition(s.noteFetched)
 		rest := convert(fetches)
 		for len(rest) > 0 {
 			n := 0
@@ -108,7 +109,7 @@ func (s *session) apply(ctx context.Context, records []intake.Record) error {
 		case errors.Is(err, intake.ErrRewound):
 			return err
 		case problem.CodeOf(err) != problem.TooLarge:
-			if !s.pause(ctx, failures, "Kafka consumption waits for the store", err) {
+			if !s.pause(ctx, failures, "Kafka consumption waits", err) {
 				return ctx.Err()
 			}
 		case half == 0:

@@ -118,11 +118,13 @@ type session struct {
 	held []int32
 	// reached has, for each partition that the session has held, a position that the store has acknowledged.
 	reached map[int32]intake.Position
+	// expected has the offset that should be fetched next, for the partitions of which something has been.
+	expected map[int32]int64
 }
 
 // join returns why the session has ended.
 func (c *Consumer) join(ctx context.Context) (err error) {
-	s := &session{Consumer: c, posted: make(chan struct{}, 1), reached: map[int32]intake.Position{}}
+	s := &session{Consumer: c, posted: make(chan struct{}, 1), reached: map[int32]intake.Position{}, expected: map[int32]int64{}}
 	if s.admin, err = kgo.NewClient(slices.Concat(c.dial, producerOptions)...); err != nil {
 		return err
 	}
@@ -193,8 +195,10 @@ func (s *session) resume(ctx context.Context, assigned map[string]map[int32]kgo.
 			return nil, errReshaped
 		}
 		p := positions[partition]
-		if offsets[partition] = kgo.NewOffset().At(p.Next).WithEpoch(p.Epoch); p == intake.Start {
+		if p == intake.Start {
 			offsets[partition] = kgo.NewOffset().AtStart()
+		} else {
+			offsets[partition], s.expected[partition] = kgo.NewOffset().At(p.Next).WithEpoch(p.Epoch), p.Next
 		}
 		if known, ok := s.reached[partition]; !ok || known.Before(p) {
 			s.reached[partition] = p

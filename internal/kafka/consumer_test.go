@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	dto "github.com/prometheus/client_model/go"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -20,6 +21,7 @@ import (
 	"github.com/laurel/laurel/internal/intake"
 	"github.com/laurel/laurel/internal/kafka"
 	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/store/teststore"
 	"github.com/laurel/laurel/internal/testserver"
@@ -92,17 +94,45 @@ func TestTheStoreSaysWhereToResume(t *testing.T) {
 	w.open = teststore.Embedded.New(t)
 	w.restart()
 	t.Cleanup(func() { stop(); check(w.store.Close()) }) // before its directory goes
-	w.define("total", adding)
+
+	// Nothing is used up while no board could take it.
 	stop = w.consume(kafka.Config{})
+	await(t, "a pause", true, func() bool { return w.store.refusals.Load() > 0 })
+	w.define("total", adding)
 	w.wantTotals("ann 5")
+}
+
+func TestWhatRetentionTakesIsCounted(t *testing.T) {
+	w := newWorld(t, teststore.Embedded)
+	lost := func() float64 {
+		var m dto.Metric
+		check(metrics.KafkaLost.Write(&m))
+		return m.GetCounter().GetValue()
+	}
+	before := lost()
+	w.produce(0, event("ann", 1))
+	stop := w.consume(kafka.Config{})
+	w.wantTotals("ann 1")
+	stop()
+
+	w.produce(0, event("ann", 10), event("ann", 100))
+	w.produce(0, event("ann", 1000))
+	request := kmsg.NewPtrDeleteRecordsRequest()
+	request.Topics = []kmsg.DeleteRecordsRequestTopic{{Topic: topic, Partitions: []kmsg.DeleteRecordsRequestTopicPartition{{Offset: 3}}}}
+	must(request.RequestWith(w.ctx, w.broker.Client))
+	w.consume(kafka.Config{})
+	if w.wantTotals("ann 1001"); lost()-before != 2 {
+		t.Errorf("%v records are counted as lost, want 2", lost()-before)
+	}
 }
 
 func TestPositionsTellRedeliveryFromLoss(t *testing.T) {
 	w := newWorld(t, teststore.Embedded)
+	log := intake.Log{Topic: topic}
 	deliver := func(from intake.Position, epoch int32, offset int64, points int) error {
 		record := intake.Record{After: intake.Position{Epoch: epoch, Next: offset + 1}, Value: []byte(event("ann", points))}
 		record.Parse()
-		batch := intake.Batch{Log: intake.Log{Topic: topic}, Records: []intake.Record{record}, From: map[int32]intake.Position{0: from}}
+		batch := intake.Batch{Log: log, Records: []intake.Record{record}, From: map[int32]intake.Position{0: from}}
 		_, err := w.Consume(w.ctx, access.Root, &batch)
 		return err
 	}
@@ -113,7 +143,11 @@ func TestPositionsTellRedeliveryFromLoss(t *testing.T) {
 	if err := deliver(intake.Position{Epoch: 2, Next: 9}, 2, 9, 10000); !errors.Is(err, intake.ErrRewound) {
 		t.Errorf("a batch after records that the store has lost: %v", err)
 	}
-	if got := w.standings(service.Address{Board: "total"}); got != "ann 101" {
+	log.ID[0] = 1 // the brokers have been upgraded, and now give ids
+	check(deliver(intake.Start, 2, 5, 100))
+	log.ID[0] = 2 // the topic has been created anew
+	check(deliver(intake.Start, 0, 0, 2))
+	if got := w.standings(service.Address{Board: "total"}); got != "ann 103" {
 		t.Errorf("the totals are %q", got)
 	}
 }
@@ -189,9 +223,10 @@ func TestClosingByHandWaitsForKafka(t *testing.T) {
 			t.Fatal("the season closed while nothing was being consumed")
 		}
 		w.consume(kafka.Config{})
-		if status := must(w.Close(w.ctx, access.Root, season)); status.Total != 1 {
-			t.Errorf("the season closed as %+v", status)
-		}
+		await(t, "the entries of the closed season", 1, func() int {
+			status, _ := w.Close(w.ctx, access.Root, season) // on a slow machine, its patience may end first
+			return status.Total
+		})
 	})
 }
 

@@ -64,13 +64,17 @@ type faulty struct {
 	store.Store
 	// While refusing, nothing commits. While mute, transactions commit and yet report failure.
 	refusing, mute atomic.Bool
-	failures       atomic.Int64
+	// failures counts those, and refusals the transactions that gave up of their own accord.
+	failures, refusals atomic.Int64
 }
 
 func (f *faulty) Update(ctx context.Context, write func(store.Tx) error) error {
 	if !f.refusing.Load() {
-		if err := f.Store.Update(ctx, write); err != nil || !f.mute.Load() {
+		if err := f.Store.Update(ctx, write); err != nil {
+			f.refusals.Add(1)
 			return err
+		} else if !f.mute.Load() {
+			return nil
 		}
 	}
 	f.failures.Add(1)

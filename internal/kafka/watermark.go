@@ -97,13 +97,11 @@ type watcher struct {
 	*session
 	goals     []goal
 	positions []intake.Position
-	// lost has, for each partition, the start of the log when a loss was last logged.
-	lost map[int]int64
 }
 
 // watch returns when the topic has changed its shape, or the store has gone back.
 func (s *session) watch(ctx context.Context) error {
-	w := watcher{session: s, lost: map[int]int64{}}
+	w := watcher{session: s}
 	for failures := 0; ; {
 		moment := s.options.Now().UnixNano()
 		found, err := s.describe(ctx)
@@ -143,7 +141,9 @@ func (w *watcher) look(ctx context.Context, moment int64) error {
 			}
 		}
 		w.positions = positions
-		w.noteLosses(starts)
+		for partition, start := range starts {
+			w.noteStart(int32(partition), start)
+		}
 	} else if w.positions == nil {
 		return err
 	}
@@ -172,14 +172,4 @@ func (w *watcher) lag(starts, ends []int64) (records int64) {
 		records += max(0, end-max(w.positions[partition].Next, starts[partition]))
 	}
 	return records
-}
-
-func (w *watcher) noteLosses(starts []int64) {
-	for partition, start := range starts {
-		if p := w.positions[partition]; p != intake.Start && p.Next < start && w.lost[partition] < start {
-			w.lost[partition] = start
-			w.log.Error("Kafka has deleted records that were never consumed: give the topic a longer retention",
-				"partition", partition, "from", p.Next, "until", start)
-		}
-	}
 }

@@ -23,6 +23,7 @@ var (
 
 	KafkaLag       = gauge("kafka_lag_records", "Records of the Kafka topic, in all partitions, that are not yet applied.")
 	KafkaWatermark = gauge("kafka_watermark_timestamp_seconds", "A time such that every record that the Kafka topic held then has been applied.")
+	KafkaLost      = counters("kafka_lost_records_total", "Records that Kafka deleted before they were consumed, in the partitions that this node held.").WithLabelValues()
 	DeadLetters    = counters("kafka_dead_letters_total", "Dead letters that this node has sent, by the code of their first reason.", "code")
 )
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/events"
 	"github.com/laurel/laurel/internal/intake"
 	"github.com/laurel/laurel/internal/moment"
 	"github.com/laurel/laurel/internal/problem"
@@ -34,9 +35,15 @@ func (s *Service) Positions(ctx context.Context, c Caller, log intake.Log, count
 	})
 }
 
+// errNoFeed keeps a server that was started before its boards were defined from using up the topic.
+var errNoFeed = problem.New(problem.Unavailable, "no board has a feed: define one, and the topic's events are taken from here on")
+
 // Consume applies a batch of records, each once, and returns how many dead letters it has left.
 func (s *Service) Consume(ctx context.Context, c Caller, batch *intake.Batch) (letters int, err error) {
 	err = s.ConsumeEvents(ctx, c, func(tx store.Tx, apply ApplyEvents) (err error) {
+		if !events.AnyFeed(tx) {
+			return errNoFeed
+		}
 		letters, err = batch.Apply(tx, apply)
 		return err
 	})
