@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/laurel/laurel/internal/board"
@@ -86,5 +87,7 @@ func (b *bench) timeTree(rules *board.Rules, p *population) (costs treeCosts, er
 			err = errWrongAnswer
 		}
 	})
-	return costs, errors.Join(err, table.Check())
+	var writers sync.Mutex
+	writers.Lock()
+	return costs, errors.Join(err, table.Check(&writers))
 }

@@ -34,8 +34,10 @@ type Summary struct {
 }
 
 func (s *Summary) add(block frozen.Block) {
-	for range row.All(block.Rows) {
-		s.Entries++
+	if block.Table.HoldsEntries() {
+		for range row.All(block.Rows) {
+			s.Entries++
+		}
 	}
 	for _, pair := range block.Pairs {
 		if pair.Key.Space() == store.Boards {

@@ -48,9 +48,9 @@ const hasPass = 1 << 15
 // alarmPause is the least time between the announcements of one member's rejections.
 const alarmPause = time.Minute
 
-// UsageTable names the table of b's Usage rows. No period or window has its name.
+// UsageTable names the table of b's Usage rows.
 func UsageTable(b *catalog.Board) store.TableRef {
-	return store.TableRef{TableID: store.TableID{Board: b.Incarnation, Period: "guard"}, Hot: b.Hot}
+	return store.TableRef{TableID: store.TableID{Board: b.Incarnation, Period: store.UsagePeriod}, Hot: b.Hot}
 }
 
 // Meters reports whether every submission to b counts in a Usage.

@@ -5,17 +5,34 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/laurel/laurel/internal/row"
 )
 
-// Check verifies, in O(n), that the table's structures are sound and agree with
-// each other. It returns the first fault.
-func (t *Table) Check() error {
+// checkStep is how many rows Check takes before it lets writers in.
+const checkStep = 4096
+
+// Check verifies, in O(n log n), that the table's structures are sound and agree with each
+// other, and returns the first fault. The caller holds writers, which keeps out writes and
+// other checks. Check lets go of it between the steps of a large table, and reads may go on throughout.
+func (t *Table) Check(writers sync.Locker) error {
 	if t.large == nil {
 		return t.small.check()
 	}
-	return t.large.check()
+	c := checker{t.large, writers}
+	if err := c.walk(&c.tree, c.checkIndexed); err != nil {
+		return err
+	}
+	if err := c.checkSegments(); err != nil {
+		return fmt.Errorf("member index: %w", err)
+	}
+	if scores := c.scores.Load(); scores != nil {
+		if err := c.walk(&scores.tree, c.checkTallies); err != nil {
+			return fmt.Errorf("distinct scores: %w", err)
+		}
+	}
+	return c.checkSpace()
 }
 
 func (l *list) check() error {
@@ -31,45 +48,61 @@ func (l *list) check() error {
 	return nil
 }
 
-func (t *indexed) check() error {
-	if err := t.tree.check(); err != nil {
-		return err
-	}
-	if err := t.checkMembers(); err != nil {
-		return fmt.Errorf("member index: %w", err)
-	}
-	if scores := t.scores.Load(); scores != nil {
-		if err := scores.checkAgainst(&t.tree); err != nil {
-			return fmt.Errorf("distinct scores: %w", err)
-		}
-	}
-	return t.checkSpace()
+// checker checks a table that may change between its steps. Each step checks what holds at its own moment.
+type checker struct {
+	*indexed
+	writers sync.Locker
 }
 
-func (t *tree) check() error {
-	if _, err := t.root.check(&t.rows.memory, 0); err != nil {
-		return err
+// unlocked runs work while writers may write, unless the table is too small to keep them long.
+func (c checker) unlocked(work func()) {
+	if c.tree.size > checkStep {
+		c.writers.Unlock()
+		defer c.writers.Lock()
 	}
-	if size := t.root.size(); size != t.size {
-		return fmt.Errorf("the tree holds %d rows but counts %d", size, t.size)
-	}
-	var last []byte
-	live := 0
-	for r := range t.all() {
-		if bytes.Compare(last, r.Key()) >= 0 {
-			return fmt.Errorf("member %q is out of order", r.Member())
-		}
-		last = r.Key()
-		live += units(len(r)) * unitBytes
-	}
-	if live != t.rows.live {
-		return fmt.Errorf("the rows take %d bytes but the arena counts %d", live, t.rows.live)
-	}
-	return nil
+	work()
 }
 
-// check verifies the nodes of s, and returns its height.
-func (s subtree) check(rows *memory, fewest int) (height int, err error) {
+func (c checker) pause() { c.unlocked(func() {}) }
+
+// walk checks a tree's nodes and order a step at a time, and passes each step's positions and rows to
+// more. A step starts with the last row of the one before, so that every pair of neighbours is seen.
+func (c checker) walk(t *tree, more func(from int, refs []ref) error) error {
+	var refs []ref
+	for from := 0; ; {
+		to := min(from+checkStep, t.size)
+		if _, err := t.root.check(&t.rows.memory, 0, from, to); err != nil {
+			return err
+		}
+		if size := t.root.size(); size != t.size {
+			return fmt.Errorf("the tree holds %d rows but counts %d", size, t.size)
+		}
+		refs = refs[:0]
+		t.root.runs(from, to, func(run []ref) bool {
+			refs = append(refs, run...)
+			return true
+		})
+		var last []byte
+		for _, r := range refs {
+			if bytes.Compare(last, t.rows.key(r)) >= 0 {
+				return fmt.Errorf("member %q is out of order", t.rows.member(r))
+			}
+			last = t.rows.key(r)
+		}
+		if err := more(from, refs); err != nil || to == t.size {
+			return err
+		}
+		if t.before(last) != to-1 {
+			return fmt.Errorf("the row at position %d is not found there", to-1)
+		}
+		last = bytes.Clone(last)
+		c.pause()
+		from = t.before(last)
+	}
+}
+
+// check verifies the nodes of s that hold the positions from <= p < to, and returns its height.
+func (s subtree) check(rows *memory, fewest, from, to int) (height int, err error) {
 	if s.branch != nil {
 		fewest = max(fewest, 2)
 	}
@@ -80,16 +113,20 @@ func (s subtree) check(rows *memory, fewest int) (height int, err error) {
 		return 0, err
 	}
 	for i, child := range s.branch.children[:s.n] {
-		below, err := child.check(rows, minFill)
+		count := int(s.branch.counts[i])
+		if from, to = from-count, to-count; from >= 0 || to+count <= 0 {
+			continue
+		}
+		below, err := child.check(rows, minFill, from+count, to+count)
 		switch {
 		case err != nil:
 			return 0, err
-		case i > 0 && below+1 != height:
+		case height > 0 && below+1 != height:
 			return 0, errors.New("leaves lie at different depths")
 		case child.refs[0] != s.refs[i]:
 			return 0, errors.New("a branch names the wrong row as a child's first")
-		case child.size() != int(s.branch.counts[i]):
-			return 0, fmt.Errorf("a branch counts %d rows in a child of %d", s.branch.counts[i], child.size())
+		case child.size() != count:
+			return 0, fmt.Errorf("a branch counts %d rows in a child of %d", count, child.size())
 		}
 		height = below + 1
 	}
@@ -110,24 +147,29 @@ func (n *node) checkHeads(rows *memory) error {
 	return nil
 }
 
-func (t *indexed) checkMembers() error {
-	held := 0
-	for i, s := range t.members.directory {
-		if i > 0 && s == t.members.directory[i-1] {
-			continue
+func (c checker) checkIndexed(_ int, refs []ref) error {
+	for _, r := range refs {
+		if member := c.tree.rows.member(r); c.find(member) != r {
+			return fmt.Errorf("member index: member %q does not lead to its row", member)
 		}
-		if err := s.check(&t.tree.rows.memory); err != nil {
-			return err
-		}
+	}
+	return nil
+}
+
+// checkSegments leaves out those that are split off meanwhile.
+func (c checker) checkSegments() error {
+	segments, held := slices.Compact(slices.Clone(c.members.directory)), 0
+	for _, s := range segments {
 		held += int(s.members)
 	}
-	if held != t.tree.size {
-		return fmt.Errorf("%d members for %d rows", held, t.tree.size)
+	if held != c.tree.size {
+		return fmt.Errorf("%d members for %d rows", held, c.tree.size)
 	}
-	for r := range t.tree.all() {
-		if found := t.find(r.Member()); found == 0 || &t.tree.rows.from(found)[0] != &r[0] {
-			return fmt.Errorf("member %q does not lead to its row", r.Member())
+	for _, s := range segments {
+		if err := s.check(&c.tree.rows.memory); err != nil {
+			return err
 		}
+		c.pause()
 	}
 	return nil
 }
@@ -149,22 +191,48 @@ func (s *segment) check(rows *memory) error {
 	return nil
 }
 
-func (s *scoreSet) checkAgainst(table *tree) error {
-	if err := s.check(); err != nil {
-		return err
+// checkTallies verifies that each of some tallies spans just the rows that have its score.
+func (c checker) checkTallies(from int, tallies []ref) error {
+	scores, position := c.scores.Load(), 0
+	if from > 0 && len(tallies) > 0 {
+		position = c.tree.before(scores.rows.key(tallies[0]))
+	} else if from > 0 {
+		return nil // the rest were removed meanwhile
 	}
-	want := scoresOf(table)
-	if !bytes.Equal(s.root.appendRows(nil, &s.rows.memory, 0, s.size), want.root.appendRows(nil, &want.rows.memory, 0, want.size)) {
-		return errors.New("the tallies do not match the rows")
+	hasScore := func(p int, tally ref) bool {
+		return p < c.tree.size && c.tree.root.runs(p, p+1, func(run []ref) bool {
+			return bytes.Equal(c.tree.rows.row(run[0]).Score(), scores.rows.key(tally))
+		})
+	}
+	mismatch := errors.New("the tallies do not match the rows")
+	for _, tally := range tallies {
+		count := int(scores.count(tally))
+		if count == 0 || !hasScore(position, tally) || count > 1 && !hasScore(position+count-1, tally) {
+			return mismatch
+		}
+		position += count
+	}
+	if from+len(tallies) == scores.size && position != c.tree.size {
+		return mismatch
 	}
 	return nil
 }
 
-// checkSpace verifies that no space is given out twice: live, retired and
-// vacant rows all start at different addresses.
-func (t *indexed) checkSpace() error {
-	rows := &t.tree.rows
-	taken := make([]uint64, (rows.live+rows.dead())/unitBytes/64+1)
+// checkSpace verifies the arena's count, and that no space is given out twice:
+// live, retired and vacant rows all start at different addresses.
+func (c checker) checkSpace() (err error) {
+	fork := c.tree.fork()
+	defer fork.Release()
+	// While a fork is open no row becomes vacant, so the lists can be kept from writers and handed back as they are.
+	rows, retired := c.tree.rows, c.retired
+	rows.memory, c.tree.rows.vacant = fork.rows, nil
+	c.unlocked(func() { err = rows.checkSpace(fork, retired) })
+	c.tree.rows.vacant = rows.vacant
+	return err
+}
+
+func (a *arena) checkSpace(fork *Fork, retired []ref) error {
+	taken := make([]uint64, (a.live+a.dead())/unitBytes/64+1)
 	claim := func(r ref) bool {
 		if int(r/64) >= len(taken) || taken[r/64]&(1<<(r%64)) != 0 {
 			return false
@@ -175,14 +243,23 @@ func (t *indexed) checkSpace() error {
 	claimAll := func(refs []ref) bool {
 		return !slices.ContainsFunc(refs, func(r ref) bool { return !claim(r) })
 	}
-	sound := t.tree.root.runs(0, t.tree.size, claimAll) && claimAll(t.retired)
-	for _, r := range rows.vacant {
-		for ; sound && r != 0; r = rows.nextVacant(r) {
+	live := 0
+	sound := claimAll(retired) && fork.root.runs(0, fork.size, func(refs []ref) bool {
+		for _, r := range refs {
+			live += units(row.Size(a.from(r))) * unitBytes
+		}
+		return claimAll(refs)
+	})
+	for _, r := range a.vacant {
+		for ; sound && r != 0; r = a.nextVacant(r) {
 			sound = claim(r)
 		}
 	}
-	if !sound {
+	switch {
+	case !sound:
 		return errors.New("the arena gives out a row's space twice")
+	case live != a.live:
+		return fmt.Errorf("the rows take %d bytes but the arena counts %d", live, a.live)
 	}
 	return nil
 }

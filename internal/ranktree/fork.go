@@ -16,12 +16,15 @@ func (t *Table) Fork() *Fork {
 		t.small.forked.Store(true)
 		return &Fork{size: t.Len(), listed: t.small.rows}
 	}
-	source := &t.large.tree
-	source.epoch.Add(1)
-	source.forks.Add(1)
-	rows := source.rows.memory
+	return t.large.tree.fork()
+}
+
+func (t *tree) fork() *Fork {
+	t.epoch.Add(1)
+	t.forks.Add(1)
+	rows := t.rows.memory
 	rows.forked = true
-	return &Fork{size: t.Len(), source: source, root: source.root, rows: rows}
+	return &Fork{size: t.size, source: t, root: t.root, rows: rows}
 }
 
 // Len returns the number of rows.

@@ -202,7 +202,7 @@ func (tr *trial) near(key []byte) []byte {
 
 // audit compares everything, and now and then forks, compacts or indexes the scores.
 func (tr *trial) audit() {
-	if err := tr.table.Check(); err != nil {
+	if err := tr.table.Check(atEachPause(func() {})); err != nil {
 		tr.Fatal(err)
 	}
 	tr.compareRows(tr.table, tr.model.rows)

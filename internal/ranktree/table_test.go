@@ -13,7 +13,7 @@ import (
 
 func mustCheck(t *testing.T, table *Table) {
 	t.Helper()
-	if err := table.Check(); err != nil {
+	if err := table.Check(atEachPause(func() {})); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -190,6 +190,32 @@ func TestHotPathsDoNotAllocate(t *testing.T) {
 	}
 }
 
+// atEachPause is a writers' lock that runs a function whenever Check lets go of it.
+type atEachPause func()
+
+func (atEachPause) Lock()     {}
+func (f atEachPause) Unlock() { f() }
+
+func TestCheckLetsWritersIn(t *testing.T) {
+	l, pauses := newLoad(workloads[0], 3*checkStep), 0
+	l.table.IndexScores()
+	err := l.table.Check(atEachPause(func() {
+		for i := range 300 {
+			l.table.Put(l.appendRow(nil, (pauses*300+i)%(2*l.size)))
+			l.table.Delete(row.Row(l.appendRow(nil, (pauses*700+i)%l.size)).Member())
+		}
+		pauses++
+	}))
+	if again := l.table.Check(atEachPause(func() {})); err != nil || again != nil || pauses < 6 {
+		t.Fatalf("%v with writes in %d pauses, and %v afterwards", err, pauses, again)
+	}
+	root := l.table.large.tree.root
+	root.branch.children[root.n-1].heads[1]++
+	if l.table.Check(atEachPause(func() {})) == nil {
+		t.Error("damage in the last step was not found")
+	}
+}
+
 func TestCheckFindsDamage(t *testing.T) {
 	firstLeaf := func(x *indexed) *node { return x.tree.root.branch.children[0].node }
 	for want, damage := range map[string]func(*indexed){
@@ -202,7 +228,7 @@ func TestCheckFindsDamage(t *testing.T) {
 	} {
 		table := newLoad(workloads[0], 1000).table
 		damage(table.large)
-		if got := fmt.Sprint(table.Check()); !strings.Contains(got, want) {
+		if got := fmt.Sprint(table.Check(atEachPause(func() {}))); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -130,9 +130,18 @@ type Snapshot interface {
 
 // Report is the result of a check.
 type Report struct {
+	// Tables and Rows count those that hold entries. The others are checked all the same.
 	Tables int
 	Rows   int
 	// Faults says what is wrong, and Repaired what was wrong and is now mended.
 	Faults   []string
 	Repaired []string
+}
+
+// Count adds a table that has been checked to the totals.
+func (r *Report) Count(table TableID, rows int) {
+	if table.HoldsEntries() {
+		r.Tables++
+		r.Rows += rows
+	}
 }

@@ -27,6 +27,12 @@ func (id TableID) String() string {
 	return name
 }
 
+// UsagePeriod is the Period of the table in which a board's guards count submissions. No period or window has its name.
+const UsagePeriod = "guard"
+
+// HoldsEntries reports whether the table's rows are what users know as entries.
+func (id TableID) HoldsEntries() bool { return id.Period != UsagePeriod }
+
 // BoardLabel is what a store, which knows no ids, calls a board in a message.
 func BoardLabel(incarnation uint64) string { return fmt.Sprintf("board incarnation %d", incarnation) }
 

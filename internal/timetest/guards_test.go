@@ -1,6 +1,7 @@
 package timetest_test
 
 import (
+	"bytes"
 	"fmt"
 	"sync"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/laurel/laurel/client"
 	"github.com/laurel/laurel/internal/audit"
+	"github.com/laurel/laurel/internal/backup"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/events"
 	"github.com/laurel/laurel/internal/metrics"
@@ -106,4 +108,17 @@ func TestOnlyCommittedAnomaliesAreCountedAndVerdictsAreAudited(t *testing.T) {
 		got = append(got, fmt.Sprint(act.Action, " ", act.Target, " ", act.Member, ": ", act.Detail))
 	}
 	equal(t, "acts", got, []string{"score.correct b a: from 6 to 2: counted thrice", "review.approve b a: held: score from 0 to 6 is past max_jump 5"})
+}
+
+func TestUsageIsNotCountedAmongEntries(t *testing.T) {
+	onEachStore(t, func(t *testing.T, s *site) {
+		s.define("b", `{"guard":{"rate":"5/m"}}`)
+		must(s.trySubmit("b", entry{member: "a", score: 1}))
+		report := must(s.Check(s.ctx, s.admin, false))
+		snapshot := must(s.store.Snapshot(s.ctx))
+		defer snapshot.Close()
+		var file bytes.Buffer
+		check(backup.Write(s.ctx, snapshot, &file))
+		equal(t, "tables, rows and entries", []int{report.Tables, report.Rows, must(backup.Verify(&file)).Entries}, []int{1, 1, 1})
+	})
 }

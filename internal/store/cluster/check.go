@@ -32,8 +32,8 @@ func (s *Store) Check(ctx context.Context, repair bool) (report store.Report, er
 		if err != nil {
 			break
 		}
-		if report.Rows += c.rows; c.table.ID != 0 {
-			report.Tables++
+		if c.table.ID != 0 {
+			report.Count(listed.Name, c.rows)
 		}
 		switch fault := listed.Name.String() + ": " + c.fault; {
 		case c.fault == "":

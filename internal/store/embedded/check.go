@@ -8,11 +8,11 @@ import (
 	"github.com/laurel/laurel/internal/store"
 )
 
-// checkStepRows is about how many rows are checked under one hold of the writer lock.
-const checkStepRows = 16 << 10
+// checkStepRows is about how many rows of small tables are checked under one hold of the writer lock.
+const checkStepRows = 4 << 10
 
-// Check implements store.Store. Reads go on meanwhile, but writes wait while a
-// large table is checked. Repair replaces a damaged checkpoint with a new one.
+// Check implements store.Store. Reads and writes go on
+// meanwhile. Repair replaces a damaged checkpoint with a new one.
 func (s *Store) Check(ctx context.Context, repair bool) (store.Report, error) {
 	var report store.Report
 	s.checkpointing.Lock()
@@ -45,14 +45,14 @@ func (s *Store) Check(ctx context.Context, repair bool) (store.Report, error) {
 func (s *Store) checkTables(slot int, report *store.Report) (next int, more bool) {
 	s.writer.Lock()
 	defer s.writer.Unlock()
-	for stop := report.Rows + checkStepRows; slot < len(s.tables.slots) && report.Rows < stop; slot++ {
+	for rows := 0; slot < len(s.tables.slots) && rows < checkStepRows; slot++ {
 		t := s.tables.slots[slot]
 		if t == nil || t.board.dropped != 0 {
 			continue
 		}
-		report.Tables++
-		report.Rows += t.tree.Len()
-		if err := t.tree.Check(); err != nil {
+		rows += t.tree.Len()
+		report.Count(t.id, t.tree.Len())
+		if err := t.tree.Check(&s.writer); err != nil {
 			report.Faults = append(report.Faults, fmt.Sprintf("%s: %v: restart Laurel to load it from disk again", t.id, err))
 		}
 	}
