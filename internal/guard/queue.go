@@ -78,18 +78,29 @@ func (a *Anomaly) Dequeue(tx store.Tx, b *catalog.Board) {
 	}
 }
 
+// ParseID returns an anomaly that has nothing but an id.
+func ParseID(id string) (named *Anomaly, ok bool) {
+	named = new(Anomaly)
+	_, err := fmt.Sscanf(id, idFormat, &named.Incarnation, &named.Serial)
+	return named, err == nil && named.ID() == id
+}
+
 // Find returns the queued anomaly with an id, or nil. Its board may have been deleted.
 func Find(r store.Reader, id string) *Anomaly {
-	var named Anomaly
-	if _, err := fmt.Sscanf(id, idFormat, &named.Incarnation, &named.Serial); err != nil || named.ID() != id {
+	named, ok := ParseID(id)
+	if !ok {
 		return nil
 	}
 	return store.GetJSON[Anomaly](r, reviewKey(named.Incarnation, named.Serial))
 }
 
-// Queued returns the first anomalies in b's queue after a serial, oldest first.
-func Queued(r store.Reader, b *catalog.Board, after uint64, most int) []*Anomaly {
-	return store.ScanJSON[Anomaly](r, reviewKey(b.Incarnation, after).Next(), b.Key(store.Reviews).PrefixEnd(), most)
+// Queued returns the first anomalies after another in b's queue, oldest first. For a
+// nil b it goes through all queues, and so may meet those of boards that have been deleted.
+func Queued(r store.Reader, b *catalog.Board, after *Anomaly, most int) []*Anomaly {
+	if b == nil {
+		return store.ScanJSON[Anomaly](r, reviewKey(after.Incarnation, after.Serial).Next(), store.Reviews.Key().PrefixEnd(), most)
+	}
+	return store.ScanJSON[Anomaly](r, reviewKey(b.Incarnation, after.Serial).Next(), b.Key(store.Reviews).PrefixEnd(), most)
 }
 
 // QueuedOf returns a member's anomalies in b's queue.

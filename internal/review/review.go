@@ -2,9 +2,7 @@
 package review
 
 import (
-	"fmt"
-	"strconv"
-	"strings"
+	"math"
 
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
@@ -15,31 +13,32 @@ import (
 	"github.com/laurel/laurel/internal/store"
 )
 
-// List returns up to pageSize of the queued scores of boards, which are in order
-// of id, each board's oldest first. If there are more, next is the cursor to continue from.
-func List(r store.Reader, boards []catalog.Board, cursor string, pageSize int) (reports []guard.Report, next string, err error) {
-	var serial uint64
-	digits, resumeAt, _ := strings.Cut(cursor, ":")
-	if cursor != "" {
-		if serial, err = strconv.ParseUint(digits, 16, 64); err != nil || resumeAt == "" {
-			return nil, "", problem.ErrBadCursor
-		}
+// List returns up to pageSize of the queued scores of one board, or for nil of all those that are visible: by
+// the boards' age, each one's oldest first. If there are more, next is the cursor to continue from.
+func List(r store.Reader, only *catalog.Board, visible func(boardID string) bool, cursor string, pageSize int) (reports []guard.Report, next string, err error) {
+	after, ok := guard.ParseID(cursor)
+	if !ok && cursor != "" {
+		return nil, "", problem.ErrBadCursor
 	}
-	for i := range boards {
-		b, after := &boards[i], uint64(0)
-		if b.ID < resumeAt {
-			continue
-		} else if b.ID == resumeAt {
-			after = serial
-		}
-		for _, a := range guard.Queued(r, b, after, pageSize+1) {
-			if len(reports) == pageSize {
-				return reports, fmt.Sprintf("%x:%s", after, b.ID), nil
+	for {
+		queued := guard.Queued(r, only, after, pageSize+1)
+		for _, a := range queued {
+			b, err := catalog.Lookup(r, a.Owner.ID)
+			switch after = a; {
+			case err != nil:
+				return nil, "", err
+			case b.Rules == nil || b.Incarnation != a.Incarnation || !visible(b.ID):
+				after.Serial = math.MaxUint64 // passes the rest of that board's queue
+			case len(reports) == pageSize:
+				return reports, reports[pageSize-1].ID, nil
+			default:
+				reports = append(reports, a.Report(&b))
 			}
-			reports, after = append(reports, a.Report(b)), a.Serial
+		}
+		if len(queued) <= pageSize {
+			return reports, "", nil
 		}
 	}
-	return reports, "", nil
 }
 
 // Settle approves or discards a queued score of w's board. The outcome is that of a held score which is approved.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/laurel/laurel/internal/access"
@@ -25,21 +24,15 @@ func (s *Service) Reviews(ctx context.Context, c Caller, boardID, cursor string,
 	if err := cmp.Or(c.Reaches(access.Admin), checkRange("limit", pageSize, 1, limit.PageRows)); err != nil {
 		return nil, "", err
 	}
-	list := func(r store.Reader, boards ...catalog.Board) (err error) {
-		reports, next, err = review.List(r, boards, cursor, pageSize)
+	list := func(r store.Reader, only *catalog.Board) (err error) {
+		reports, next, err = review.List(r, only, c.MaySee, cursor, pageSize)
 		return err
 	}
 	if boardID != "" {
-		err = s.inspect(ctx, c, access.Admin, boardID, func(r store.Reader, b *catalog.Board) error { return list(r, *b) })
-		return reports, next, err
+		err = s.inspect(ctx, c, access.Admin, boardID, list)
+	} else {
+		err = s.store.View(ctx, func(r store.Reader) error { return list(r, nil) })
 	}
-	err = s.store.View(ctx, func(r store.Reader) error {
-		boards, err := catalog.List(r, "", store.MaxSpan)
-		if err != nil {
-			return err
-		}
-		return list(r, slices.DeleteFunc(boards, func(b catalog.Board) bool { return b.SortedSet || !c.MaySee(b.ID) })...)
-	})
 	return reports, next, err
 }
 
