@@ -3,6 +3,7 @@ package embedded
 import (
 	"bytes"
 	"errors"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -33,7 +34,9 @@ func (s *Store) commitGroup(group []*staging.Request) (settled int) {
 	if err == nil {
 		var c *staging.Commit
 		if c, group, err = s.decide(group); err == nil && !c.Empty() {
+			start := time.Now()
 			err = s.commit(c)
+			s.queue.SetLinger(lingerAfter(time.Since(start), s.committer.batch.Bytes()))
 		}
 	}
 	if err != nil {
@@ -43,6 +46,16 @@ func (s *Store) commitGroup(group []*staging.Request) (settled int) {
 		}
 	}
 	return len(group)
+}
+
+// lingerAfter says how long to wait for the writers of a commit to come back. Without
+// that they split into two groups that take turns, which a slow disk makes costly.
+func lingerAfter(took time.Duration, bytes int) time.Duration {
+	const slowSync, longest, smallCommit = 2 * time.Millisecond, 5 * time.Millisecond, 64 << 10
+	if took < slowSync || bytes > smallCommit {
+		return 0
+	}
+	return min(took/8, longest)
 }
 
 // decide runs as many of the requests as one commit can take, and returns those.

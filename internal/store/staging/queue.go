@@ -55,6 +55,9 @@ func NewLingeringQueue(commit func(group []*Request) (settled int), linger time.
 	return q
 }
 
+// SetLinger changes how long the next commit may wait for writers. Only commit may call it.
+func (q *Queue) SetLinger(linger time.Duration) { q.linger = linger }
+
 // Submit waits for write's commit. The context only ends the wait for a turn:
 // write never runs after Submit has returned.
 func (q *Queue) Submit(ctx context.Context, write func(store.Tx) error) error {
