@@ -88,7 +88,7 @@ func (w *Writer) Wipe(partition string) (more bool) {
 	return false
 }
 
-const wipeChunk = 5000
+const wipeChunk = 1000
 
 func (w *Writer) emptied(partition string) {
 	for _, hidden := range w.hiddenTables() {

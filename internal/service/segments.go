@@ -66,11 +66,12 @@ func (s *Service) ReplaceSegment(ctx context.Context, c Caller, name string, pla
 	if err := cmp.Or(board.CheckID("segment", name), err); err != nil {
 		return 0, err
 	}
-	for after := []byte(nil); ; {
+	const laterStep = 1000 // keeps other writes waiting less, once one commit has proved too few
+	for after, step := []byte(nil), limit.BatchRows; ; step = laterStep {
 		var next []byte
 		err := s.administer(ctx, c, access.Writer, func(tx store.Tx) error {
 			e := s.segmentEditor(tx)
-			if next = e.Retain(name, players, after, limit.BatchRows); after == nil {
+			if next = e.Retain(name, players, after, step); after == nil {
 				e.Add(name, players, expiresAt)
 			}
 			return nil
