@@ -48,6 +48,7 @@ var suites = []suite{
 	{"players", "the board among friends, and monthly actives, on both stores", []int{million, 10 * million}, playersSuite},
 	{"cluster", "a node on Redis and SQL, beside the textbook service", []int{million}, clusterSuite},
 	{"cold", "ranks below the hot tier of a cluster, and their cost to writes", []int{million, 10 * million}, coldSuite},
+	{"survey", "every feature through every door, odd shapes, and whom heavy work holds up", []int{10_000, million, 10 * million}, surveySuite},
 	{"launch", "twelve boards under a launch day's traffic for -soak, then kill -9 and a check of every rank", []int{million}, launchSuite},
 	{"launch-cluster", "the rate at which a cluster holds the launch day's latency", []int{million}, launchClusterSuite},
 }

@@ -109,7 +109,7 @@ func TestPowerLoss(t *testing.T) {
 			}
 			return nil
 		}))
-		s := open(t, "/var/data", Options{fs: watched, minJournalBytes: 1})
+		s := open(t, "/var/data", Options{FS: watched, minJournalBytes: 1})
 		must(t, work(s, 25-6*life, 1+40*life, done.note)) // later commits span blocks of the log
 		if life == 1 {
 			must(t, s.Purge(t.Context()))
@@ -126,7 +126,7 @@ func TestPowerLoss(t *testing.T) {
 
 func (o outage) recover(t *testing.T) {
 	t.Helper()
-	s, err := Open("/var/data", Options{fs: o.disk, Logger: quiet})
+	s, err := Open("/var/data", Options{FS: o.disk, Logger: quiet})
 	if err != nil {
 		t.Fatalf("after a power loss at operation %s: %v", o.during, err)
 	}
@@ -162,7 +162,7 @@ func TestDirectoryChangeOvertakes(t *testing.T) {
 		return nil
 	}))
 	for range 2 {
-		s := open(t, "/var/data", Options{fs: watched})
+		s := open(t, "/var/data", Options{FS: watched})
 		must(t, work(s, 2, 1, done.note))
 		must(t, s.Purge(t.Context()))
 		must(t, s.Close())

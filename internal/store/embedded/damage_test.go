@@ -48,7 +48,7 @@ func (f files) disk(t *testing.T) vfs.FS {
 func crashedFiles(t *testing.T) (files, steps) {
 	var done progress
 	disk := vfs.NewCrashableMem()
-	s := open(t, "data", Options{fs: disk})
+	s := open(t, "data", Options{FS: disk})
 	must(t, work(s, 4, 20, done.note))
 	must(t, s.checkpoint(t.Context()))
 	must(t, work(s, 4, 20, done.note))
@@ -84,7 +84,7 @@ func TestDamageToAnyFileStopsTheStartOrIsHarmless(t *testing.T) {
 			}
 			t.Run(name+" "+how, func(t *testing.T) {
 				disk := broken.disk(t)
-				s, err := Open("data", Options{fs: disk, Logger: quiet})
+				s, err := Open("data", Options{FS: disk, Logger: quiet})
 				if err == nil {
 					defer s.Close()
 					audit(t, s, acknowledged, 0)
@@ -109,10 +109,10 @@ func TestDamageToAnyFileStopsTheStartOrIsHarmless(t *testing.T) {
 
 func TestGapInTheJournalStopsTheStart(t *testing.T) {
 	disk := vfs.NewCrashableMem()
-	s := open(t, "data", Options{fs: disk})
+	s := open(t, "data", Options{FS: disk})
 	must(t, work(s, 3, 1, func(int, uint64) {}))
 	must(t, s.db.Delete(appendJournalKey(nil, 2), pebble.Sync))
-	_, err := Open("data", Options{fs: disk.CrashClone(vfs.CrashCloneCfg{})})
+	_, err := Open("data", Options{FS: disk.CrashClone(vfs.CrashCloneCfg{})})
 	if err == nil || !strings.Contains(err.Error(), "commit 2") {
 		t.Errorf("got %v", err)
 	}
@@ -120,7 +120,7 @@ func TestGapInTheJournalStopsTheStart(t *testing.T) {
 
 func TestLostLogBehindACheckpointStopsTheStart(t *testing.T) {
 	disk := vfs.NewCrashableMem()
-	s := open(t, "data", Options{fs: disk})
+	s := open(t, "data", Options{FS: disk})
 	must(t, work(s, 3, 1, func(int, uint64) {}))
 	unflushed := readFiles(t, disk.CrashClone(vfs.CrashCloneCfg{}))
 	must(t, s.db.Flush())
@@ -136,7 +136,7 @@ func TestLostLogBehindACheckpointStopsTheStart(t *testing.T) {
 			delete(broken, name)
 		}
 	}
-	if _, err := Open("data", Options{fs: broken.disk(t)}); err == nil || !strings.Contains(err.Error(), "holds 0 of its") {
+	if _, err := Open("data", Options{FS: broken.disk(t)}); err == nil || !strings.Contains(err.Error(), "holds 0 of its") {
 		t.Errorf("got %v", err)
 	}
 }

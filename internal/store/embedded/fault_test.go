@@ -52,7 +52,7 @@ func TestDiskFaultRefusesWritesAndLosesNothing(t *testing.T) {
 			var broken atomic.Bool
 			var done progress
 			disk := vfs.NewCrashableMem()
-			s := open(t, "data", Options{fs: failing(disk, func(op errorfs.Op) bool { return broken.Load() && fault(op) })})
+			s := open(t, "data", Options{FS: failing(disk, func(op errorfs.Op) bool { return broken.Load() && fault(op) })})
 			must(t, work(s, 5, 5, done.note))
 
 			broken.Store(true)
@@ -64,7 +64,7 @@ func TestDiskFaultRefusesWritesAndLosesNothing(t *testing.T) {
 			must(t, s.Close())
 
 			for _, disk := range []vfs.FS{disk.CrashClone(vfs.CrashCloneCfg{}), disk} {
-				s = open(t, "data", Options{fs: disk})
+				s = open(t, "data", Options{FS: disk})
 				audit(t, s, done.now(), 200)
 				must(t, work(s, 1, 1, func(int, uint64) {}))
 				must(t, s.Close())
@@ -80,7 +80,7 @@ func TestFaultAtEveryStepOfALife(t *testing.T) {
 		var ops atomic.Int64
 		var done progress
 		disk := vfs.NewMem()
-		opts := Options{Logger: quiet, fs: failing(disk, func(errorfs.Op) bool { return ops.Add(1) == at })}
+		opts := Options{Logger: quiet, FS: failing(disk, func(errorfs.Op) bool { return ops.Add(1) == at })}
 		for range 2 {
 			if s, err := Open("data", opts); err == nil {
 				if taken, err := takeSteps(s, 0, 1); err == nil {
@@ -90,7 +90,7 @@ func TestFaultAtEveryStepOfALife(t *testing.T) {
 			}
 		}
 		reached = ops.Load() >= at
-		s, err := Open("data", Options{Logger: quiet, fs: disk})
+		s, err := Open("data", Options{Logger: quiet, FS: disk})
 		if err != nil {
 			t.Fatalf("after a fault at operation %d: %v", at, err)
 		}
@@ -103,14 +103,14 @@ func TestFailedCheckpointKeepsTheJournal(t *testing.T) {
 	var done progress
 	var attempts atomic.Int64
 	disk := vfs.NewMem()
-	s := open(t, "data", Options{minJournalBytes: 1, fs: failing(disk, func(op errorfs.Op) bool {
+	s := open(t, "data", Options{minJournalBytes: 1, FS: failing(disk, func(op errorfs.Op) bool {
 		return strings.Contains(op.Path, checkpointPrefix) && op.Kind == errorfs.OpFileWrite && attempts.Add(1) > 0
 	})})
 	must(t, work(s, 5, 5, done.note))
 	eventually(t, "a checkpoint", func() bool { return attempts.Load() > 0 })
 	must(t, work(s, 5, 5, done.note))
 	must(t, s.Close())
-	audit(t, open(t, "data", Options{fs: disk}), done.now(), 0)
+	audit(t, open(t, "data", Options{FS: disk}), done.now(), 0)
 }
 
 // meteredDisk has as much free space as it is told.
@@ -128,7 +128,7 @@ func TestLowDiskRefusesWritesUntilSpaceIsFreed(t *testing.T) {
 	var done progress
 	disk := &meteredDisk{FS: vfs.NewMem()}
 	disk.free.Store(1 << 30)
-	s := open(t, "data", Options{fs: disk})
+	s := open(t, "data", Options{FS: disk})
 	must(t, work(s, 2, 2, done.note))
 
 	disk.free.Store(1 << 20)
@@ -146,7 +146,7 @@ func TestReadersNeitherWaitForASyncNorSeeItsWrites(t *testing.T) {
 	var hold atomic.Bool
 	var done progress
 	syncing, resume := make(chan struct{}), make(chan struct{})
-	s := open(t, "data", Options{fs: failing(vfs.NewMem(), func(op errorfs.Op) bool {
+	s := open(t, "data", Options{FS: failing(vfs.NewMem(), func(op errorfs.Op) bool {
 		if op.Kind == errorfs.OpFileSyncData && strings.HasSuffix(op.Path, ".log") && hold.Swap(false) {
 			close(syncing)
 			<-resume
@@ -176,7 +176,7 @@ func TestUnreadableKeyIsNeverTakenForAbsent(t *testing.T) {
 		return nil
 	}))
 	var done progress
-	s := open(t, "data", Options{fs: disk, CacheBytes: 1})
+	s := open(t, "data", Options{FS: disk, CacheBytes: 1})
 	must(t, work(s, 2, 2, done.note))
 	must(t, s.db.Flush())
 

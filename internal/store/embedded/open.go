@@ -27,12 +27,12 @@ func Open(dir string, opts Options) (*Store, error) {
 	opts.Logger = cmp.Or(opts.Logger, slog.Default())
 	opts.CacheBytes = cmp.Or(opts.CacheBytes, 256<<20)
 	opts.ReserveBytes = cmp.Or(opts.ReserveBytes, 128<<20)
-	opts.fs = cmp.Or[vfs.FS](opts.fs, privateDisk{vfs.Default})
+	opts.FS = cmp.Or[vfs.FS](opts.FS, privateDisk{vfs.Default})
 	opts.minJournalBytes = cmp.Or(opts.minJournalBytes, minJournalBytes)
 
 	s := &Store{opts: opts, tables: newTableSet(), resident: make(map[string][]byte)}
 	var err error
-	if s.dir, err = lockDirectory(opts.fs, dir); err == nil {
+	if s.dir, err = lockDirectory(opts.FS, dir); err == nil {
 		if err = s.open(); err != nil {
 			err = errors.Join(err, s.dir.lock.Close())
 		}

@@ -25,8 +25,9 @@ type Options struct {
 	CacheBytes int64
 	// ReserveBytes is the free disk space below which writes are refused. Default: 128 MiB.
 	ReserveBytes uint64
+	// FS stands in for the machine's own file system, to make it fail or be slow.
+	FS vfs.FS
 
-	fs              vfs.FS
 	minJournalBytes int64
 }
 

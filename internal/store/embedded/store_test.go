@@ -135,7 +135,7 @@ func TestEmptiedAndDroppedTablesLeaveMemory(t *testing.T) {
 func TestWastefulTableIsCompactedUnderWrites(t *testing.T) {
 	var done progress
 	var p player
-	s := open(t, "data", Options{fs: vfs.NewMem()})
+	s := open(t, "data", Options{FS: vfs.NewMem()})
 	must(t, work(s, 1, workerMembers, done.note))
 	for range 5 {
 		fill(t, s, 20_000, 20_000)
@@ -155,7 +155,7 @@ func TestWastefulTableIsCompactedUnderWrites(t *testing.T) {
 
 func TestRenewedFilterMissesNoKey(t *testing.T) {
 	var done progress
-	s := open(t, "data", Options{fs: vfs.NewMem()})
+	s := open(t, "data", Options{FS: vfs.NewMem()})
 	must(t, work(s, 40, 3*minFilterKeys/40/workers, done.note))
 	eventually(t, "a larger filter", holds(s, func() bool { return s.filter.room >= 0 && s.nextFilter == nil }))
 
@@ -177,10 +177,10 @@ func TestRenewedFilterMissesNoKey(t *testing.T) {
 
 func TestDenseIndexIsReadyAfterARestart(t *testing.T) {
 	disk := vfs.NewMem()
-	s := open(t, "data", Options{fs: disk})
+	s := open(t, "data", Options{FS: disk})
 	must(t, work(s, 1, workerMembers, func(int, uint64) {}))
 	must(t, s.Close())
-	s = open(t, "data", Options{fs: disk})
+	s = open(t, "data", Options{FS: disk})
 	for _, ref := range stepBoards {
 		if indexed := s.tables.find(ref.TableID).tree.ScoresIndexed(); indexed != ref.Dense {
 			t.Errorf("board %d: scores indexed is %v", ref.Board, indexed)

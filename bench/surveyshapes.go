@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
+
+	"github.com/laurel/laurel/internal/httpapi"
+	core "github.com/laurel/laurel/internal/service"
+	"github.com/laurel/laurel/internal/store/embedded"
+	"github.com/laurel/laurel/internal/testserver"
+)
+
+// oddShape is a board whose ids or scores are out of the ordinary.
+type oddShape struct {
+	name, definition string
+	// prefix starts every id.
+	prefix string
+	// score returns the JSON members that give the score of the nth submission.
+	score func(n int) string
+}
+
+func anyScore(int) string  { return `"score":` + strconv.Itoa(rand.IntN(scoreRange)) }
+func sameScore(int) string { return `"score":7` }
+
+var oddShapes = []oddShape{
+	{"Ordinary", `{}`, "", anyScore},
+	{"Non-ASCII ids of 250 bytes", `{}`, strings.Repeat("玩家😀", 23) + ":", anyScore},
+	{"Eight fields, seven equal", `{"fields":[{"name":"a"},{"name":"b"},{"name":"c"},{"name":"d"},{"name":"e"},{"name":"f"},{"name":"g"},{"name":"h"}]}`, "", func(int) string {
+		return `"fields":{"a":1,"b":2,"c":3,"d":4,"e":5,"f":6,"g":7,"h":` + strconv.Itoa(rand.IntN(scoreRange)) + "}"
+	}},
+	{"All equal, by id, long ids", `{"ties":"id_asc","ranking":"competition"}`, strings.Repeat("x", 231), sameScore},
+	{"All equal, dense", `{"ranking":"dense"}`, "", sameScore},
+	{"Rising, dense", `{"ranking":"dense"}`, "", func(n int) string { return `"score":` + strconv.Itoa(n) }},
+}
+
+var shapeColumns = []string{"Load, for 1,000 rows", "Submit", "My rank", "Around me", "Deep page"}
+
+func (e *estate) timeShapes() error {
+	return each(oddShapes, func(s oddShape) error {
+		if !e.wanted(s.name) {
+			return nil
+		}
+		const path = "/boards/odd"
+		if err := e.http("PUT " + path + " " + s.definition); err != nil {
+			return err
+		}
+		row := func(member, n int) string { return `"member":"` + s.prefix + memberID(member) + `",` + s.score(n) }
+		start := time.Now()
+		if err := e.fillBoard("odd", func(dst []byte, i int) []byte { return append(dst, row(i, i)...) }); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+		e.found[spot{s.name, shapeColumns[0]}] = time.Since(start) * 1000 / time.Duration(e.tenth())
+
+		sent, members := e.tenth(), "GET "+path+"/members/"+url.PathEscape(s.prefix)
+		for i, request := range []func() string{
+			func() string { sent++; return "POST " + path + "/scores {" + row(rand.IntN(e.tenth()), sent) + "}" },
+			func() string { return members + memberID(rand.IntN(e.tenth())) },
+			func() string { return members + memberID(rand.IntN(e.tenth())) + "/around" },
+			func() string {
+				return "GET " + path + "/entries?offset=" + strconv.Itoa(e.tenth()*9/10-rand.IntN(e.tenth()/10+1))
+			},
+		} {
+			if err := e.record(spot{s.name, shapeColumns[i+1]}, func() error { return e.http(request()) }); err != nil {
+				return err
+			}
+		}
+		return e.http("DELETE " + path)
+	})
+}
+
+const slowSync = 10 * time.Millisecond
+
+// surveySlowDisk shows that writers share a sync, and that readers wait for none.
+func (b *bench) surveySlowDisk(members int) error {
+	p := &population{members: members, shape: uniform}
+	return b.withSlowDisk(func(s *service) error {
+		if err := errors.Join(s.call(http.MethodPut, boardPath, "{}", nil), s.fill(p)); err != nil {
+			return err
+		}
+		printHeading(fmt.Sprintf("A disk that takes %v to sync, embedded: %v", slowSync, p),
+			"Writers", "Submits /s", "Submit, median", "My rank, median", "My rank, worst")
+		return each([]int{1, 32, 256}, func(writers int) error {
+			var writes outcome
+			reads, err := beside(s.Addr, load{conns: 1, perSecond: 1000, request: p.myRank}, func() error {
+				return workload{load: load{conns: writers, request: p.submit}}.run(s, b.duration/2, &writes)
+			})
+			if err == nil {
+				printRow(strconv.Itoa(writers), whole(writes.rate()), brief(medianOf(writes.latencies)), brief(medianOf(reads.latencies)), brief(reads.worst()))
+			}
+			return err
+		})
+	})
+}
+
+// withSlowDisk runs measure on a server in this process, whose every sync is delayed.
+func (b *bench) withSlowDisk(measure func(*service) error) (err error) {
+	dir, err := os.MkdirTemp(b.dir, "slow")
+	if err != nil {
+		return err
+	}
+	quiet := slog.New(slog.DiscardHandler)
+	st, err := embedded.Open(dir, embedded.Options{Logger: quiet, FS: errorfs.Wrap(vfs.Default, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		if op.Kind == errorfs.OpFileSync || op.Kind == errorfs.OpFileSyncData {
+			time.Sleep(slowSync)
+		}
+		return nil
+	}))})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, st.Close()) }()
+	svc, err := core.New(st, core.Options{AdminKey: adminKey, Logger: quiet})
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	door := httpapi.New(httpapi.Options{Logger: quiet})
+	door.Attach(svc)
+	served := make(chan error)
+	go func() { served <- door.Serve(listener) }()
+	err = measure(&service{Process: &testserver.Process{Addr: listener.Addr().String()}})
+	return errors.Join(err, door.Shutdown(context.Background()), <-served)
+}
