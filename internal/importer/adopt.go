@@ -19,7 +19,7 @@ func (im *Importer) Adopt(ctx context.Context, redisURL, key string, remark func
 	if len(im.rules.Fields) > 1 {
 		return Summary{}, fmt.Errorf("a sorted set has one score and the board %d fields: adopt it with one, and append the others afterwards", len(im.rules.Fields))
 	}
-	if im.rules.Partitioned() && im.options.Partition == "" {
+	if im.rules.Partitioned() && im.rules.League == nil && im.options.Partition == "" {
 		return Summary{}, fmt.Errorf("%w with --partition", im.rules.CheckPartition(""))
 	}
 	redis, err := index.Open(redisURL, "")

@@ -215,6 +215,13 @@ func TestPartitionOption(t *testing.T) {
 	expectStandings(t, b, "p/a=1 p/b=1 q/a=1 q/b=1")
 }
 
+func TestALeagueSeatsRowsOrTakesTheirCohorts(t *testing.T) {
+	b := newBoard(t, `{"operator":"add","period":{"every":"manual"},"league":{"divisions":["low","high"],"cohort":2}}`)
+	expectImport(t, b, importer.Options{}, "member,score\na,3\nb,2\nc,1\n", importer.Summary{Applied: 3})
+	expectImport(t, b, importer.Options{}, "member,score,partition\nd,1,high/4\na,1,\n", importer.Summary{Applied: 2})
+	expectStandings(t, b, "high/4/d=1 low/1/a=4 low/1/b=2 low/2/c=1")
+}
+
 func TestChunksStayWithinTheBodyLimit(t *testing.T) {
 	row := fmt.Sprintf(`{"member":"%s","score":1,"meta":"%s"}`+"\n", strings.Repeat(`\"`, limit.IDBytes), strings.Repeat("x", limit.MetaBytes-2))
 	expectImport(t, newBoard(t, `{"operator":"add"}`), importer.Options{}, strings.Repeat(row, 7000), importer.Summary{Applied: 7000})

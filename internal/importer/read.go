@@ -64,6 +64,9 @@ func (p *parser) parse(r *scorefile.Record, now int64) (*board.Update, error) {
 			return nil, err
 		}
 	}
+	if p.rules.League != nil && s.Partition == "" {
+		return &p.update, nil // the league chooses a cohort
+	}
 	err := p.rules.CheckPartition(s.Partition)
 	if err != nil && s.Partition == "" {
 		err = fmt.Errorf("%w with --partition, or its column with --map partition=COLUMN", err)

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"time"
 
 	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/moment"
+	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/seasons"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/store"
@@ -27,6 +29,16 @@ var linkCommands = map[string]func(*world, call) (string, error){
 			}
 			return change.Change
 		}), err
+	},
+
+	// refill has a derived board filled again, at a later time.
+	"refill": func(w *world, c call) (string, error) {
+		after, err := time.ParseDuration(c.options["in"])
+		return "", cmp.Or(err, w.store.Update(w.t.Context(), func(tx store.Tx) error {
+			b := catalog.Linked(tx, c.words[0])
+			scores.StartFilling(tx, &b, w.clock.Load()+int64(after))
+			return nil
+		}))
 	},
 
 	"join": func(w *world, c call) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"time"
 
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/board"
@@ -72,6 +73,10 @@ func Schedule(tx store.Tx, b *catalog.Board, now int64) {
 func tick(ctx context.Context, task catalog.Task, _ *catalog.Owner) error {
 	now := task.Now()
 	return task.Update(ctx, func(tx store.Tx, b *catalog.Board) error {
+		if b.CheckFilled(tx) != nil {
+			task.Again(tx, now+int64(time.Second), b.Owner())
+			return nil
+		}
 		if b.SnapshotSchedule != nil && b.CheckOpen(tx, "", now) == nil {
 			// The only refusal is that the id is taken, and then the moment has its snapshot.
 			_, _, _ = Order(tx, b, b.SnapshotSchedule.Label(now), now)

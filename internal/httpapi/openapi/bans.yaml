@@ -6,7 +6,7 @@ paths:
       operationId: banPlayer
       tags: [players]
       summary: Ban a player, or change the terms of their ban
-      description: The player leaves every open board in one commit. Without `until` or `duration` the ban is permanent.
+      description: The player has left every open board when the reply comes. Without `until` or `duration` the ban is permanent.
       x-complexity: O(boards + the player's entries × log n)
       requestBody:
         content:
