@@ -61,7 +61,8 @@ func Vacancy(r store.Reader, b *catalog.Board, division string) string {
 // Seat counts a member who has entered a cohort. An import may name any, in any division.
 func Seat(tx store.Tx, b *catalog.Board, member []byte, cohortID string) {
 	division, n := board.DivisionOf(cohortID), board.CohortNumber(cohortID)
-	if division != Division(tx, b, member) {
+	// Even the lowest is stored, since a new definition may put another below it.
+	if division != string(tx.Get(divisionKey(b, member))) {
 		SetDivision(tx, b, member, division)
 	}
 	cohort, seated := filling(tx, b, division)
