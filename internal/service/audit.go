@@ -55,7 +55,7 @@ func (s *Service) auditAlone(ctx context.Context, c Caller, action string) {
 
 // Audit returns up to pageSize of the acts that a filter selects, newest first, and the cursor of the next page if there may be one.
 func (s *Service) Audit(ctx context.Context, c Caller, filter audit.Filter, cursor string, pageSize int) (entries []*audit.Entry, next string, err error) {
-	if err := checkRange("limit", pageSize, 1, limit.PageRows); err != nil {
+	if err := checkPageSize(pageSize); err != nil {
 		return nil, "", err
 	}
 	err = s.oversee(ctx, c, access.Admin, func(r store.Reader) (err error) {

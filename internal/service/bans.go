@@ -8,7 +8,6 @@ import (
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/board"
-	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/schedule"
 	"github.com/laurel/laurel/internal/store"
@@ -19,8 +18,6 @@ type BanTerms struct{ Reason, Until, Duration string }
 
 func (t BanTerms) end(now int64) (until int64, err error) {
 	switch {
-	case len(t.Reason) > limit.ReasonBytes:
-		return 0, problem.New(problem.TooLarge, "reason has %d bytes: the limit is %d", len(t.Reason), limit.ReasonBytes)
 	case t.Until != "" && t.Duration != "":
 		return 0, problem.New(problem.Invalid, "give until or duration, not both")
 	case t.Until != "":
@@ -47,7 +44,7 @@ func (s *Service) Ban(ctx context.Context, c Caller, player string, terms BanTer
 	err = s.administer(ctx, c, access.Admin, func(tx store.Tx) error {
 		w := s.writer(tx)
 		until, err := terms.end(w.Now)
-		if err = cmp.Or(board.CheckID("player", player), err); err != nil {
+		if err = cmp.Or(board.CheckID("player", player), checkReason(terms.Reason), err); err != nil {
 			return err
 		}
 		b = &ban.Ban{Player: player, Reason: terms.Reason, Since: w.Now, Until: until}

@@ -8,8 +8,6 @@ import (
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/guard"
-	"github.com/laurel/laurel/internal/limit"
-	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/seasons"
 	"github.com/laurel/laurel/internal/store"
@@ -32,10 +30,8 @@ func (s *Service) Boards(ctx context.Context, c Caller, after string, pageSize i
 	}
 	err = s.store.View(ctx, func(r store.Reader) error {
 		boards, err := visibleBoards(r, c, after, pageSize+1)
-		defs, next = make([]board.Definition, 0, len(boards)), ""
-		if len(boards) > pageSize {
-			boards, next = boards[:pageSize], boards[pageSize-1].ID
-		}
+		boards, next = cutPage(boards, pageSize, func(b catalog.Board) string { return b.ID })
+		defs = make([]board.Definition, 0, len(boards))
 		for _, b := range boards {
 			if b.Exists(s.now()) {
 				defs = append(defs, b.Described())
@@ -44,13 +40,6 @@ func (s *Service) Boards(ctx context.Context, c Caller, after string, pageSize i
 		return err
 	})
 	return defs, next, err
-}
-
-func checkListing(after string, pageSize int) error {
-	if after != "" && board.CheckID("cursor", after) != nil {
-		return problem.ErrBadCursor
-	}
-	return checkRange("limit", pageSize, 1, limit.PageRows)
 }
 
 // DeleteBoard removes a board and all its data. It first lets a closing that is under way pay its winners.

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -13,31 +12,6 @@ import (
 	"github.com/laurel/laurel/internal/standings"
 	"github.com/laurel/laurel/internal/store"
 )
-
-// idSet checks a list of ids, and returns it sorted and without repeats.
-func idSet(name string, ids [][]byte) ([][]byte, error) {
-	if err := checkRows(name, len(ids)); err != nil {
-		return nil, err
-	}
-	for i, id := range ids {
-		if err := board.CheckID("the id", id); err != nil {
-			return nil, problem.New(problem.Invalid, "%s[%d]: %v", name, i, err)
-		}
-	}
-	return slices.CompactFunc(slices.SortedFunc(slices.Values(ids), bytes.Compare), bytes.Equal), nil
-}
-
-// firstPage cuts sorted ids to a page. If that leaves some out, next is the id to continue after.
-func firstPage(ids [][]byte, pageSize int) (page []string, next string) {
-	page = make([]string, min(len(ids), pageSize))
-	for i := range page {
-		page[i] = string(ids[i])
-	}
-	if len(ids) > pageSize {
-		next = page[pageSize-1]
-	}
-	return page, next
-}
 
 func checkPair(player, friend []byte) error {
 	return cmp.Or(board.CheckID("player", player), board.CheckID("friend", friend))
@@ -110,7 +84,7 @@ func (s *Service) Friends(ctx context.Context, c Caller, player []byte, filter f
 	err = s.store.View(ctx, func(r store.Reader) error {
 		list := filter.Of(r, player)
 		page.Total = len(list)
-		page.Friends, page.Next = firstPage(slices.DeleteFunc(list, func(id []byte) bool { return string(id) <= after }), pageSize)
+		page.Friends, page.Next = pageOfIDs(slices.DeleteFunc(list, func(id []byte) bool { return string(id) <= after }), pageSize)
 		return nil
 	})
 	return page, err

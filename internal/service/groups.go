@@ -39,13 +39,12 @@ func (s *Service) LeaveGroup(ctx context.Context, c Caller, groupID string, play
 
 // ReplaceGroup makes a list the members of a group, in one commit.
 func (s *Service) ReplaceGroup(ctx context.Context, c Caller, groupID string, players [][]byte) error {
-	err := cmp.Or(c.Require(access.Writer), board.CheckID("group", groupID), checkRows("members", len(players)))
+	if err := cmp.Or(c.Require(access.Writer), board.CheckID("group", groupID), checkIDs("members", players)); err != nil {
+		return err
+	}
 	listed := make(map[string]bool, len(players))
 	for _, player := range players {
-		err, listed[string(player)] = cmp.Or(err, board.CheckID("each of members", player)), true
-	}
-	if err != nil {
-		return err
+		listed[string(player)] = true
 	}
 	return s.store.Update(ctx, func(tx store.Tx) error {
 		present := group.Members(tx, groupID, "", limit.BatchRows+1)
@@ -72,9 +71,7 @@ func (s *Service) GroupMembers(ctx context.Context, c Caller, groupID, after str
 		if err := cmp.Or(board.CheckID("group", groupID), checkListing(after, pageSize)); err != nil {
 			return err
 		}
-		if members, next = group.Members(r, groupID, after, pageSize+1), ""; len(members) > pageSize {
-			members, next = members[:pageSize], members[pageSize-1]
-		}
+		members, next = pageOfIDs(group.Members(r, groupID, after, pageSize+1), pageSize)
 		return nil
 	})
 	return members, next, err

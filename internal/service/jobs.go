@@ -8,7 +8,6 @@ import (
 	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/guard"
 	"github.com/laurel/laurel/internal/jobs"
-	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/privacy"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/scores"
@@ -44,16 +43,14 @@ func (s *Service) RunDueJobs(ctx context.Context) error { return s.jobs.RunDue(c
 // Jobs returns up to pageSize jobs in order of id, starting after the given
 // one. If there are more, next is the id to continue after.
 func (s *Service) Jobs(ctx context.Context, c Caller, after string, pageSize int) (all []*jobs.Job, next string, err error) {
-	if err := checkRange("limit", pageSize, 1, limit.PageRows); err != nil {
+	if err := checkPageSize(pageSize); err != nil {
 		return nil, "", err
 	}
 	if len(after) > jobs.MaxIDLen {
 		return nil, "", problem.ErrBadCursor
 	}
 	err = s.oversee(ctx, c, access.Admin, func(r store.Reader) error {
-		if all, next = jobs.List(r, after, pageSize+1), ""; len(all) > pageSize {
-			all, next = all[:pageSize], all[pageSize-1].ID
-		}
+		all, next = cutPage(jobs.List(r, after, pageSize+1), pageSize, func(j *jobs.Job) string { return j.ID })
 		return nil
 	})
 	return all, next, err

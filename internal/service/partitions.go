@@ -30,11 +30,8 @@ func (s *Service) Partitions(ctx context.Context, c Caller, at Address, after st
 		if err = cmp.Or(checkListing(after, pageSize), err); err != nil {
 			return err
 		}
-		ids := finder.Partitions(&m, after, pageSize+1)
-		partitions, next = make([]Partition, 0, len(ids)), ""
-		if len(ids) > pageSize {
-			ids, next = ids[:pageSize], ids[pageSize-1]
-		}
+		ids, last := pageOfIDs(finder.Partitions(&m, after, pageSize+1), pageSize)
+		partitions, next = make([]Partition, 0, len(ids)), last
 		for _, id := range ids {
 			one := m
 			total := finder.Table(&one, id).Len()

@@ -45,7 +45,7 @@ func parseTableMark(cursor string) (m tableMark, err error) {
 // see, by board and partition. A page may be short, or empty, and still have a next cursor.
 func (s *Service) Ranks(ctx context.Context, c Caller, player []byte, cursor string, pageSize int) (ranks []Rank, next string, err error) {
 	after, err := parseTableMark(cursor)
-	if err := cmp.Or(c.RequireFor(access.Reader, string(player)), board.CheckID("player", player), checkListing("", pageSize), err); err != nil {
+	if err := cmp.Or(c.RequireFor(access.Reader, string(player)), board.CheckID("player", player), checkPageSize(pageSize), err); err != nil {
 		return nil, "", err
 	}
 	err = s.store.View(ctx, func(r store.Reader) error {

@@ -147,13 +147,8 @@ func (s *Service) Around(ctx context.Context, c Caller, at Address, id []byte, r
 
 // Lookup fills out with the entries of those members who have one.
 func (s *Service) Lookup(ctx context.Context, c Caller, at Address, ids [][]byte, out *standings.Listing) error {
-	if err := checkRows("members", len(ids)); err != nil {
+	if err := checkIDs("members", ids); err != nil {
 		return err
-	}
-	for i, id := range ids {
-		if err := board.CheckID("member", id); err != nil {
-			return problem.New(problem.Invalid, "members[%d]: %v", i, err)
-		}
 	}
 	return s.readTable(ctx, c, at, out, func(t store.Table) error {
 		out.Lookup(t, ids)
@@ -181,11 +176,4 @@ func (s *Service) WhatIf(ctx context.Context, c Caller, at Address, numbers [][]
 		return err
 	})
 	return rank, err
-}
-
-func checkRows(name string, n int) error {
-	if n > limit.BatchRows {
-		return problem.New(problem.TooLarge, "%s has %d items: the limit is %d, so send them in parts", name, n, limit.BatchRows)
-	}
-	return nil
 }

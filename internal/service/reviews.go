@@ -10,7 +10,6 @@ import (
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/guard"
-	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/review"
 	"github.com/laurel/laurel/internal/row"
@@ -21,7 +20,7 @@ import (
 // Reviews returns up to pageSize of the held and flagged scores of a board, or
 // for "" of all the caller's boards, and the next cursor if there are more.
 func (s *Service) Reviews(ctx context.Context, c Caller, boardID, cursor string, pageSize int) (reports []guard.Report, next string, err error) {
-	if err := cmp.Or(c.Reaches(access.Admin), checkRange("limit", pageSize, 1, limit.PageRows)); err != nil {
+	if err := cmp.Or(c.Reaches(access.Admin), checkPageSize(pageSize)); err != nil {
 		return nil, "", err
 	}
 	list := func(r store.Reader, only *catalog.Board) (err error) {
@@ -90,8 +89,8 @@ func (s *Service) Correct(ctx context.Context, c Caller, at Address, sub board.S
 	if err := c.RequireOn(access.Admin, at.Board); err != nil {
 		return err
 	}
-	if len(reason) > limit.ReasonBytes {
-		return problem.New(problem.TooLarge, "reason has %d bytes: the limit is %d", len(reason), limit.ReasonBytes)
+	if err := checkReason(reason); err != nil {
+		return err
 	}
 	sub.Partition = at.Partition
 	return s.receive(ctx, at.Board, out, func(w *scores.Writer) (result scores.Result, err error) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
-	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/rewards"
 	"github.com/laurel/laurel/internal/store"
@@ -15,7 +14,7 @@ import (
 
 // Rewards returns up to pageSize of a player's rewards, newest first, and the cursor of the next page if there is one.
 func (s *Service) Rewards(ctx context.Context, c Caller, player []byte, cursor string, pageSize int) (won []rewards.Reward, next string, err error) {
-	if err := cmp.Or(c.RequireFor(access.Reader, string(player)), board.CheckID("player", player), checkRange("limit", pageSize, 1, limit.PageRows)); err != nil {
+	if err := cmp.Or(c.RequireFor(access.Reader, string(player)), board.CheckID("player", player), checkPageSize(pageSize)); err != nil {
 		return nil, "", err
 	}
 	err = s.store.View(ctx, func(r store.Reader) (err error) {

@@ -128,7 +128,7 @@ func (s *Service) SegmentMembers(ctx context.Context, c Caller, set segment.Set,
 		found = append(found, players...)
 		return len(found) <= pageSize, nil
 	})
-	members, next = firstPage(found, pageSize)
+	members, next = pageOfIDs(found, pageSize)
 	return members, next, err
 }
 
@@ -155,9 +155,7 @@ func (s *Service) Segments(ctx context.Context, c Caller, after string, pageSize
 		return nil, "", err
 	}
 	err = s.viewExpired(ctx, func(r store.Reader) { all = segment.List(r, after, pageSize+1) })
-	if len(all) > pageSize {
-		all, next = all[:pageSize], all[pageSize-1].Name
-	}
+	all, next = cutPage(all, pageSize, func(s segment.Summary) string { return s.Name })
 	return all, next, err
 }
 

@@ -173,13 +173,3 @@ func (s *Service) inspect(ctx context.Context, c Caller, role access.Role, board
 		return read(r, &b)
 	})
 }
-
-func checkRange(name string, n, least, most int) error {
-	switch {
-	case n < least:
-		return problem.New(problem.Invalid, "%s is %d: the least is %d", name, n, least)
-	case n > most:
-		return problem.New(problem.Invalid, "%s is %d: the limit is %d", name, n, most)
-	}
-	return nil
-}
