@@ -12,9 +12,6 @@ import (
 )
 
 var activityRoutes = []route{
-	on("POST /v1/players/{member}/recent/{list}", access.Writer, postRecent),
-	on("GET /v1/players/{member}/recent/{list}", access.Reader, getRecent),
-	on("DELETE /v1/players/{member}/recent/{list}", access.Writer, deleteRecent),
 	on("POST /v1/players/{member}/checkins", access.Writer, postCheckin),
 	on("GET /v1/players/{member}/checkins", access.Reader, getCheckins, "month"),
 	on("GET /v1/players/{member}/activity", access.Reader, getActiveDays, "from", "to"),
@@ -22,24 +19,6 @@ var activityRoutes = []route{
 	on("GET /v1/activity/retention", access.Reader, getRetention, "from", "to", "by", "after", "cohort"),
 	on("GET /v1/calendar", access.Reader, getCalendar),
 	on("PUT /v1/calendar", access.Admin, putCalendar),
-}
-
-func postRecent(r *request) error {
-	var item []byte
-	if err := r.optionalObject([]string{"item"}, func(b *body, key string) { item = b.id(key) }); err != nil {
-		return err
-	}
-	items, err := r.service.PushRecent(r.ctx, r.caller, r.ids[0], string(r.ids[1]), string(item))
-	return r.sendValue(object{"items": items}, err)
-}
-
-func getRecent(r *request) error {
-	items, err := r.service.Recent(r.ctx, r.caller, r.ids[0], string(r.ids[1]))
-	return r.sendValue(object{"items": items}, err)
-}
-
-func deleteRecent(r *request) error {
-	return r.sendNothing(r.service.ClearRecent(r.ctx, r.caller, r.ids[0], string(r.ids[1])))
 }
 
 func postCheckin(r *request) error {
@@ -62,11 +41,11 @@ func postCheckin(r *request) error {
 }
 
 func getCheckins(r *request) error {
-	return r.sendValue(r.service.Checkins(r.ctx, r.caller, r.ids[0], string(r.query.bytes("month"))))
+	return r.sendValue(r.service.Checkins(r.ctx, r.caller, r.ids[0], r.query.text("month")))
 }
 
 func (r *request) dates() service.Dates {
-	return service.Dates{From: string(r.query.bytes("from")), To: string(r.query.bytes("to"))}
+	return service.Dates{From: r.query.text("from"), To: r.query.text("to")}
 }
 
 func getActiveDays(r *request) error {
@@ -84,7 +63,7 @@ func getActives(r *request) (err error) {
 }
 
 func getRetention(r *request) error {
-	cohort := string(r.query.bytes("cohort"))
+	cohort := r.query.text("cohort")
 	if cohort != "" && cohort != "new" && cohort != "active" {
 		return invalid("cohort is %.40q: use new or active", cohort)
 	}

@@ -1,8 +1,6 @@
 package httpapi
 
 import (
-	"bytes"
-
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/service"
@@ -16,17 +14,11 @@ var banRoutes = []route{
 }
 
 func putBan(r *request) error {
-	b, err := r.readBody()
+	var terms service.BanTerms
+	texts := map[string]*string{"reason": &terms.Reason, "until": &terms.Until, "duration": &terms.Duration}
+	err := r.optionalObject([]string{"reason", "until", "duration"}, func(b *body, key string) { *texts[key] = string(b.text(key)) })
 	if err != nil {
 		return err
-	}
-	var terms service.BanTerms
-	if len(bytes.TrimSpace(b.received)) > 0 {
-		texts := map[string]*string{"reason": &terms.Reason, "until": &terms.Until, "duration": &terms.Duration}
-		b.object("a ban", []string{"reason", "until", "duration"}, func(key string) { *texts[key] = string(b.text(key)) })
-		if err := b.finish(); err != nil {
-			return err
-		}
 	}
 	imposed, created, err := r.service.Ban(r.ctx, r.caller, string(r.ids[0]), terms)
 	if err != nil {

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"cmp"
 
+	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/service"
 )
 
@@ -63,38 +64,7 @@ func deleteBoard(r *request) error {
 }
 
 func listBoards(r *request) error {
-	limit, err := r.query.integer("limit", defaultLimit)
-	if err != nil {
-		return err
-	}
-	boards, next, err := r.service.Boards(r.ctx, r.caller, string(r.query.bytes("cursor")), limit)
-	return r.sendValue(object{"boards": boards, "next": orNull(next)}, err)
-}
-
-func describePartition(p service.Partition) object {
-	return object{"id": p.ID, "total": p.Total, "closed": p.Closed}
-}
-
-func listPartitions(r *request) error {
-	return sendPage(r, "partitions", describePartition, func(cursor string, limit int) ([]service.Partition, string, error) {
-		return r.service.Partitions(r.ctx, r.caller, r.address(), cursor, limit)
+	return sendPage(r, "boards", asIs, func(cursor string, limit int) ([]board.Definition, string, error) {
+		return r.service.Boards(r.ctx, r.caller, cursor, limit)
 	})
-}
-
-// partitionAddress is the address of a route that has the partition in its path.
-func (r *request) partitionAddress() service.Address {
-	at := r.address()
-	at.Partition = string(r.ids[1])
-	return at
-}
-
-func deletePartition(r *request) error {
-	return r.sendNothing(r.service.WipePartition(r.ctx, r.caller, r.partitionAddress()))
-}
-
-func orNull(cursor string) any {
-	if cursor == "" {
-		return nil
-	}
-	return cursor
 }

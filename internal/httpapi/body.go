@@ -85,15 +85,6 @@ func (r *request) readBody() (*body, error) {
 	return nil, problem.New(problem.TooLarge, "the body passes the limit of %d bytes%s: send it in parts", most, whose)
 }
 
-// optionalID reads a body that is empty or has at most an id, and returns that or nil.
-func (r *request) optionalID() (id []byte, err error) {
-	err = r.optionalObject([]string{"id"}, func(b *body, key string) { id = b.id(key) })
-	if err == nil && id != nil {
-		err = board.CheckID("id", id)
-	}
-	return id, err
-}
-
 // receive adds the body to dst, stopping once that has more than most bytes.
 func (r *request) receive(dst []byte, most int) ([]byte, error) {
 	stream := r.http.RequestBodyStream()

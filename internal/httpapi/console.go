@@ -19,8 +19,6 @@ var consoleRoutes = []route{
 	unguarded("GET /v1/openapi.json", getDescriptionJSON),
 }
 
-func (q query) text(name string) string { return string(q.bytes(name)) }
-
 func getSchedule(r *request) error {
 	const defaultPeriods = 5
 	count, err := r.query.integer("limit", defaultPeriods)

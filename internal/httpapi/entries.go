@@ -160,3 +160,14 @@ func (p *renderedPage) render(l *standings.Listing) []byte {
 	}
 	return p.json
 }
+
+func appendList[T any](dst []byte, key string, items []T, appendItem func([]byte, T) []byte) []byte {
+	dst = append(append(dst, key...), '[')
+	for i, item := range items {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendItem(dst, item)
+	}
+	return append(dst, ']')
+}

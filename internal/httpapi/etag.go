@@ -29,9 +29,15 @@ func (r *request) tagReply() {
 	reply.Header.SetCanonical([]byte("Cache-Control"), []byte(caching))
 	reply.Header.SetCanonical([]byte("Etag"), tag)
 
-	// The header may be a list, and a proxy may have put W/ before a tag.
-	if known := r.http.Request.Header.Peek("If-None-Match"); bytes.Contains(known, tag) || string(known) == "*" {
+	if r.hasCopy(tag) {
 		reply.SetStatusCode(http.StatusNotModified)
 		reply.ResetBody()
 	}
+}
+
+// hasCopy reports whether the caller holds the reply with a tag. The header
+// may be a list, and a proxy that compresses puts W/ before a tag.
+func (r *request) hasCopy(tag []byte) bool {
+	known := r.http.Request.Header.Peek("If-None-Match")
+	return bytes.Contains(known, tag) || string(known) == "*"
 }

@@ -42,7 +42,7 @@ func listRanks(r *request) error {
 	if err != nil {
 		return err
 	}
-	ranks, next, err := r.service.Ranks(r.ctx, r.caller, r.ids[0], string(r.query.bytes("cursor")), limit)
+	ranks, next, err := r.service.Ranks(r.ctx, r.caller, r.ids[0], r.query.text("cursor"), limit)
 	if err != nil {
 		return err
 	}
@@ -64,24 +64,13 @@ func listFriends(r *request) error {
 		return err
 	}
 	filter := friends.Filter{Mutual: mutual, CommonWith: r.query.bytes("common_with")}
-	page, err := r.service.Friends(r.ctx, r.caller, r.ids[0], filter, string(r.query.bytes("cursor")), limit)
+	page, err := r.service.Friends(r.ctx, r.caller, r.ids[0], filter, r.query.text("cursor"), limit)
 	return r.sendValue(object{"friends": page.Friends, "total": page.Total, "next": orNull(page.Next)}, err)
 }
 
-// idList reads a list of ids, which is not nil even if it is empty.
-func (b *body) idList(key string) [][]byte {
-	ids := [][]byte{}
-	b.list(key, func(int) { ids = append(ids, b.id("each of "+key)) })
-	return ids
-}
-
 func putFriends(r *request) error {
-	b, err := r.readBody()
+	list, err := r.readIDs("friends")
 	if err != nil {
-		return err
-	}
-	var list [][]byte
-	if err := b.requiredList("friends", func() { list = b.idList("friends") }); err != nil {
 		return err
 	}
 	total, err := r.service.ReplaceFriends(r.ctx, r.caller, r.ids[0], list)

@@ -6,6 +6,9 @@ import (
 )
 
 var groupRoutes = []route{
+	on("PUT /v1/groups/{group}", access.Writer, putGroupProfile),
+	on("GET /v1/groups/{group}", access.Reader, getGroupProfile),
+	on("DELETE /v1/groups/{group}", access.Writer, deleteGroupProfile),
 	on("GET /v1/groups/{group}/members", access.Reader, listGroupMembers, "limit", "cursor"),
 	on("PUT /v1/groups/{group}/members", access.Writer, putGroupMembers),
 	on("PUT /v1/groups/{group}/members/{member}", access.Writer, putGroupMember),
@@ -16,23 +19,13 @@ var groupRoutes = []route{
 }
 
 func listGroupMembers(r *request) error {
-	limit, err := r.query.integer("limit", defaultLimit)
-	if err != nil {
-		return err
-	}
-	members, next, err := r.service.GroupMembers(r.ctx, r.caller, string(r.ids[0]), string(r.query.bytes("cursor")), limit)
-	return r.sendValue(object{"members": members, "next": orNull(next)}, err)
+	return sendPage(r, "members", asIs, func(cursor string, limit int) ([]string, string, error) {
+		return r.service.GroupMembers(r.ctx, r.caller, string(r.ids[0]), cursor, limit)
+	})
 }
 
 func putGroupMembers(r *request) error {
-	b, err := r.readBody()
-	if err != nil {
-		return err
-	}
-	var members [][]byte
-	err = b.requiredList("members", func() {
-		b.list("members", func(int) { members = append(members, b.id("each of members")) })
-	})
+	members, err := r.readIDs("members")
 	if err != nil {
 		return err
 	}
@@ -64,4 +57,22 @@ func getGroupOf(r *request) error {
 func getDivision(r *request) error {
 	division, err := r.service.Division(r.ctx, r.caller, r.board(), r.ids[1])
 	return r.sendValue(object{"member": string(r.ids[1]), "division": division}, err)
+}
+
+func putGroupProfile(r *request) error {
+	profile, err := r.readProfile()
+	if err == nil {
+		profile, err = r.service.PutGroupProfile(r.ctx, r.caller, string(r.ids[0]), profile)
+	}
+	return r.sendProfile(`{"group":`, profile, err)
+}
+
+func getGroupProfile(r *request) error {
+	profile, err := r.service.GroupProfile(r.ctx, r.caller, string(r.ids[0]))
+	return r.sendProfile(`{"group":`, profile, err)
+}
+
+func deleteGroupProfile(r *request) error {
+	_, err := r.service.PutGroupProfile(r.ctx, r.caller, string(r.ids[0]), []byte("{}"))
+	return r.sendNothing(err)
 }

@@ -25,17 +25,6 @@ func getHistory(r *request) error {
 	return r.send(append(out, '}'))
 }
 
-func appendList[T any](dst []byte, key string, items []T, appendItem func([]byte, T) []byte) []byte {
-	dst = append(append(dst, key...), '[')
-	for i, item := range items {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = appendItem(dst, item)
-	}
-	return append(dst, ']')
-}
-
 // appendSubmission adds a submission as it was sent, so without the fields that it left out.
 func appendSubmission(dst []byte, fields []board.Field, s *history.Submission) []byte {
 	dst = appendString(appendTime(dst, `{"at":`, s.At), `,"outcome":`, s.Outcome)

@@ -1,13 +1,10 @@
 package httpapi
 
 import (
-	"bytes"
 	"math"
 	"time"
 
 	"github.com/laurel/laurel/internal/access"
-	"github.com/laurel/laurel/internal/audit"
-	"github.com/laurel/laurel/internal/schedule"
 )
 
 const defaultTokenTime = time.Hour
@@ -19,7 +16,6 @@ var accessRoutes = []route{
 	on("POST /v1/keys", access.Admin, postKey),
 	on("POST /v1/keys/{key}/rotate", access.Admin, rotateKey),
 	on("DELETE /v1/keys/{key}", access.Admin, deleteKey),
-	on("GET /v1/audit", access.Admin, listAudit, "actor", "action", "target", "member", "since", "limit", "cursor"),
 }
 
 // describeGrant says what a key is and may do. It leaves out the hashes.
@@ -55,11 +51,7 @@ func getCaller(r *request) error {
 
 func listKeys(r *request) error {
 	keys, err := r.service.Keys(r.ctx, r.caller)
-	described := make([]object, len(keys))
-	for i, k := range keys {
-		described[i] = describeKey(k)
-	}
-	return r.sendValue(object{"keys": described}, err)
+	return r.sendValue(object{"keys": listOf(keys, describeKey)}, err)
 }
 
 var keyKeys = []string{"name", "role", "boards", "expires_at", "rate"}
@@ -108,24 +100,6 @@ func parseMoment(name string, text []byte) (int64, error) {
 	return t.UnixNano(), nil
 }
 
-// optionalDuration reads a body that is empty or has at most one duration.
-func (r *request) optionalDuration(name string, least, otherwise time.Duration) (time.Duration, error) {
-	b, err := r.readBody()
-	if err != nil || len(bytes.TrimSpace(b.received)) == 0 {
-		return otherwise, err
-	}
-	var text []byte
-	b.object("the body", []string{name}, func(key string) { text = b.text(key) })
-	if err := b.finish(); err != nil || text == nil {
-		return otherwise, err
-	}
-	d, err := schedule.ParseDuration(name, string(text), least)
-	if err != nil {
-		return 0, invalid("%v", err)
-	}
-	return d, nil
-}
-
 func rotateKey(r *request) error {
 	overlap, err := r.optionalDuration("overlap", 0, 0)
 	if err != nil {
@@ -149,19 +123,4 @@ func postToken(r *request) error {
 	}
 	token, expiresAt, err := r.service.IssueToken(r.ctx, r.caller, string(r.ids[0]), ttl)
 	return r.sendValue(object{"token": token, "expires_at": expiresAt}, err)
-}
-
-func describeAct(e *audit.Entry) object {
-	return with(object{"at": utc(e.At), "actor": e.Actor, "action": e.Action, "target": e.Target, "detail": e.Detail}, "member", e.Member)
-}
-
-func listAudit(r *request) (err error) {
-	text := func(name string) string { return string(r.query.bytes(name)) }
-	filter := audit.Filter{Actor: text("actor"), Action: text("action"), Target: text("target"), Member: text("member")}
-	if filter.Since, err = parseMoment("since", r.query.bytes("since")); err != nil {
-		return err
-	}
-	return sendPage(r, "entries", describeAct, func(cursor string, limit int) ([]*audit.Entry, string, error) {
-		return r.service.Audit(r.ctx, r.caller, filter, cursor, limit)
-	})
 }

@@ -26,6 +26,6 @@ func postCheck(r *request) error {
 	report, err := r.service.Check(r.ctx, r.caller, repair)
 	return r.sendValue(object{
 		"tables": report.Tables, "rows": report.Rows,
-		"faults": append([]string{}, report.Faults...), "repaired": append([]string{}, report.Repaired...),
+		"faults": orEmpty(report.Faults), "repaired": orEmpty(report.Repaired),
 	}, err)
 }

@@ -26,7 +26,7 @@ func (r *request) servePage(path string) bool {
 	header.Set("Cache-Control", "no-cache")
 	header.Set("Content-Security-Policy", file.Policy)
 	header.Set("ETag", file.ETag)
-	if string(r.http.Request.Header.Peek("If-None-Match")) == file.ETag {
+	if r.hasCopy([]byte(file.ETag)) {
 		header.SetStatusCode(http.StatusNotModified)
 	} else {
 		r.http.Response.SetBodyRaw(file.Body)

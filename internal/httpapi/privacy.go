@@ -38,16 +38,6 @@ func getPlayerExport(r *request) error {
 	return r.sendValue(reply, nil)
 }
 
-func listOf[T, D any](items []T, describe func(T) D) []D {
-	list := make([]D, len(items))
-	for i, item := range items {
-		list[i] = describe(item)
-	}
-	return list
-}
-
-func orEmpty[T any](items []T) []T { return append([]T{}, items...) }
-
 func describeOnBoard(b *privacy.OnBoard) object {
 	on := with(object{"board": b.ID, "entries": json.RawMessage(appendList(nil, "", b.Standings, appendStanding))}, "division", b.Division)
 	for key, scores := range map[string][]*history.Submission{"submissions": b.Submissions, "contributions": b.Contributions, "hidden": b.Hidden} {

@@ -116,3 +116,6 @@ func (q query) flag(name string) (bool, error) {
 	}
 	return value, nil
 }
+
+// text is bytes as a string.
+func (q query) text(name string) string { return string(q.bytes(name)) }

@@ -122,9 +122,6 @@ func (r *request) send(out []byte) error {
 	return nil
 }
 
-// object is a reply of a route that is not busy enough to be encoded by hand.
-type object = map[string]any
-
 // sendValue replies with value, unless the call that gave it failed with err.
 func (r *request) sendValue(value any, err error) error {
 	if err != nil {
@@ -151,13 +148,12 @@ func sendPage[T, Item any](r *request, name string, describe func(T) Item, read 
 	if err != nil {
 		return err
 	}
-	page, next, err := read(string(r.query.bytes("cursor")), limit)
-	items := make([]Item, len(page))
-	for i, item := range page {
-		items[i] = describe(item)
-	}
-	return r.sendValue(object{name: items, "next": orNull(next)}, err)
+	page, next, err := read(r.query.text("cursor"), limit)
+	return r.sendValue(object{name: listOf(page, describe), "next": orNull(next)}, err)
 }
+
+// asIs describes an item that has its own JSON form.
+func asIs[T any](item T) T { return item }
 
 // sendNothing replies 204, unless the call failed with err.
 func (r *request) sendNothing(err error) error {

@@ -6,7 +6,6 @@ import (
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/guard"
-	"github.com/laurel/laurel/internal/schedule"
 )
 
 var reviewRoutes = []route{
@@ -19,8 +18,8 @@ var reviewRoutes = []route{
 }
 
 func listReviews(r *request) error {
-	return sendPage(r, "reviews", func(report guard.Report) guard.Report { return report }, func(cursor string, limit int) ([]guard.Report, string, error) {
-		return r.service.Reviews(r.ctx, r.caller, string(r.query.bytes("board")), cursor, limit)
+	return sendPage(r, "reviews", asIs, func(cursor string, limit int) ([]guard.Report, string, error) {
+		return r.service.Reviews(r.ctx, r.caller, r.query.text("board"), cursor, limit)
 	})
 }
 
@@ -73,15 +72,10 @@ func putSecret(r *request) error {
 	var secret []byte
 	var overlap time.Duration
 	b.object("the body", secretKeys, func(key string) {
-		switch text := b.text(key); {
-		case text == nil:
-		case key == "secret":
-			secret = text
-			b.passes(guard.CheckSecret(string(text))) // an empty one is a mistake, not a wish for a random one
-		default:
-			if overlap, err = schedule.ParseDuration(key, string(text), 0); err != nil {
-				b.refuse("%v", err)
-			}
+		if key == "overlap" {
+			overlap = b.duration(key, 0, 0)
+		} else if secret = b.text(key); secret != nil {
+			b.passes(guard.CheckSecret(string(secret))) // an empty one is a mistake, not a wish for a random one
 		}
 	})
 	if err := b.finish(); err != nil {

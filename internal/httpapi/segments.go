@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/laurel/laurel/internal/access"
-	"github.com/laurel/laurel/internal/draw"
 	"github.com/laurel/laurel/internal/segment"
 )
 
@@ -17,8 +16,6 @@ var segmentRoutes = []route{
 	on("PUT /v1/segments/{segment}/members", access.Writer, putSegmentMembers),
 	on("GET /v1/segments/{segment}", access.Reader, getSegment, "and", "or"),
 	on("GET /v1/segments", access.Reader, listSegments, "limit", "cursor"),
-	on("PUT /v1/draws/{draw}", access.Writer, putDraw),
-	on("GET /v1/draws/{draw}", access.Reader, getDraw),
 }
 
 func (r *request) segment() string { return string(r.ids[0]) }
@@ -35,8 +32,8 @@ func (r *request) segmentSet() segment.Set {
 }
 
 func putSegmentMember(r *request) error {
-	var ttl time.Duration
-	if err := r.optionalObject([]string{"ttl"}, func(b *body, key string) { ttl = b.duration(key) }); err != nil {
+	ttl, err := r.optionalDuration("ttl", time.Second, 0)
+	if err != nil {
 		return err
 	}
 	added, err := r.service.AddToSegment(r.ctx, r.caller, r.segment(), r.ids[1:], ttl)
@@ -57,18 +54,15 @@ func deleteSegmentMember(r *request) error {
 }
 
 func listSegmentMembers(r *request) error {
-	limit, err := r.query.integer("limit", defaultLimit)
-	if err != nil {
-		return err
-	}
-	members, next, err := r.service.SegmentMembers(r.ctx, r.caller, r.segmentSet(), string(r.query.bytes("cursor")), limit)
-	return r.sendValue(object{"members": members, "next": orNull(next)}, err)
+	return sendPage(r, "members", asIs, func(cursor string, limit int) ([]string, string, error) {
+		return r.service.SegmentMembers(r.ctx, r.caller, r.segmentSet(), cursor, limit)
+	})
 }
 
 func (r *request) segmentMembers() (members [][]byte, ttl time.Duration, err error) {
 	err = r.optionalObject([]string{"members", "ttl"}, func(b *body, key string) {
 		if key == "ttl" {
-			ttl = b.duration(key)
+			ttl = b.duration(key, time.Second, 0)
 		} else {
 			members = b.idList(key)
 		}
@@ -103,33 +97,7 @@ func getSegment(r *request) error {
 }
 
 func listSegments(r *request) error {
-	describe := func(s segment.Summary) object { return object{"name": s.Name, "total": s.Total} }
-	return sendPage(r, "segments", describe, func(cursor string, limit int) ([]segment.Summary, string, error) {
+	return sendPage(r, "segments", asIs, func(cursor string, limit int) ([]segment.Summary, string, error) {
 		return r.service.Segments(r.ctx, r.caller, cursor, limit)
 	})
-}
-
-var drawKeys = []string{"count", "segment", "board", "top", "partition", "period", "snapshot"}
-
-func putDraw(r *request) error {
-	var t draw.Terms
-	ids := map[string]*string{"segment": &t.Segment, "board": &t.Board, "partition": &t.Partition, "period": &t.Period, "snapshot": &t.Snapshot}
-	err := r.optionalObject(drawKeys, func(b *body, key string) {
-		switch key {
-		case "count":
-			t.Count = b.integer(key)
-		case "top":
-			t.Top = b.integer(key)
-		default:
-			*ids[key] = string(b.id(key))
-		}
-	})
-	if err != nil {
-		return err
-	}
-	return r.sendStored(r.service.MakeDraw(r.ctx, r.caller, string(r.ids[0]), t))
-}
-
-func getDraw(r *request) error {
-	return r.sendValue(r.service.Draw(r.ctx, r.caller, string(r.ids[0])))
 }

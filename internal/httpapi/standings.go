@@ -65,12 +65,7 @@ func (r *request) bounds() standings.Bounds {
 }
 
 func postLookup(r *request) error {
-	b, err := r.readBody()
-	if err != nil {
-		return err
-	}
-	var members [][]byte
-	err = b.requiredList("members", func() { members = b.idList("members") })
+	members, err := r.readIDs("members")
 	if err != nil {
 		return err
 	}

@@ -98,16 +98,3 @@ func (b *body) scores() {
 
 // blame returns the reason why the service refused a row with err.
 func (b *body) blame(index int, err error) error { return cmp.Or(b.faults[index], err) }
-
-// requiredList reads a body whose only key must be there.
-func (b *body) requiredList(key string, read func()) error {
-	found := false
-	b.object("the body", []string{key}, func(string) {
-		found = true
-		read()
-	})
-	if !found {
-		b.refuse("%s is missing: send a list under that key", key)
-	}
-	return b.finish()
-}
