@@ -239,3 +239,57 @@ test("a key made here signs in with its own role, until it is revoked", async ()
   await server.api.admin.revokeKey("designer");
   await button("Sign in").waitFor();
 });
+
+test("tiers and rewards are set in the form, and tables are picked by tier, snapshot and partition", async () => {
+  await openConsole(page, server.key, "new");
+  await field("Id").fill("realms");
+  await field("Partitions").selectOption("independent");
+  await field("Reset").selectOption("manual");
+  await button("Add a tier").click();
+  await field("Name").fill("Gold");
+  await field("From").fill("100");
+  await button("Add a reward").click();
+  await field("Ranks").fill("1-3");
+  await enter("Grant", '{"gems": 5}');
+  await told("Board created");
+  const board = server.api.board("realms", { partition: "eu" });
+  assert.deepEqual((await board.definition()).rewards, [{ ranks: "1-3", grant: { gems: 5 } }]);
+
+  await board.submit({ member: "ann", score: 50 });
+  await board.takeSnapshot("early");
+  await board.submit({ member: "bob", score: 200 });
+  await board.submit({ member: "cy", score: 1, partition: "na" });
+  await row(2, "ann");
+  await page.getByRole("img", { name: "Down 1" }).waitFor();
+  await page.getByRole("region", { name: "Tiers" }).getByRole("link", { name: "Gold" }).click();
+  await page.locator(".standings tbody tr:only-child", { hasText: "bob" }).waitFor();
+  await button("Top").click();
+  await field("Partition").selectOption("na");
+  await row(1, "cy");
+  await field("Partition").selectOption("eu");
+  await field("Snapshot").selectOption("early");
+  await row(1, "ann");
+});
+
+test("a profile and a webhook are edited, and the language is remembered", async () => {
+  await openConsole(page, server.key, "players/dee");
+  await button("Edit").click();
+  await page.getByRole("textbox", { name: "Profile" }).fill('{"name": "Dee", "account": 12345678901234567890}');
+  await confirm("Save");
+  await shown(/^12345678901234567890$/);
+  await page.getByRole("heading", { name: "Dee", exact: true }).waitFor();
+
+  await visit(page, "webhooks");
+  await button("New webhook").click();
+  await field("Id").fill("backend");
+  await field("Boards").fill("none");
+  await enter("URL", `${server.url}/nowhere`);
+  await shown("whsec_");
+  await confirm("Done");
+  assert.deepEqual((await server.api.admin.webhooks())[0]?.boards, ["none"]);
+
+  await field("Language").selectOption("zh-CN");
+  await shown("新建 Webhook");
+  await page.reload();
+  await shown("新建 Webhook");
+});

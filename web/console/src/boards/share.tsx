@@ -58,7 +58,7 @@ export function ShareTab({ board }: { board: DefinedBoard }) {
           />
         </div>
       </Card>
-      <div class="stage">
+      <div class="stage" style={{ colorScheme: all.theme === "dark" || all.theme === "light" ? all.theme : undefined }}>
         <iframe key={url} src={url} title={t("Preview")} height={height} />
       </div>
     </div>
