@@ -21,6 +21,7 @@ import (
 	"github.com/laurel/laurel/internal/limit"
 	"github.com/laurel/laurel/internal/live"
 	"github.com/laurel/laurel/internal/metrics"
+	"github.com/laurel/laurel/internal/pace"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/service"
 )
@@ -137,6 +138,7 @@ func (s *Server) handle(c *fasthttp.RequestCtx) {
 	if r.bodyUnread() {
 		lingerOnClose(c)
 	}
+	pace.Request()
 	r.meter.Answered(c.Response.StatusCode(), start)
 	r.release()
 }

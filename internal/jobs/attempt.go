@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/laurel/laurel/internal/pace"
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -22,6 +23,7 @@ var errLeaseLost = errors.New("the job's lease was lost")
 type Attempt struct {
 	Job
 	runner *Runner
+	pacer  pace.Pacer
 }
 
 // Store returns the store, for reading.
@@ -46,7 +48,10 @@ func (a *Attempt) Update(ctx context.Context, write func(store.Tx) error) error 
 // Rest is called between the chunks of a long job. Without it the job, and the
 // store's and the collector's work behind it, take every core of a small machine,
 // and requests wait tens of milliseconds for the scheduler.
-func (a *Attempt) Rest() { time.Sleep(2 * time.Millisecond) }
+func (a *Attempt) Rest() {
+	a.pacer.Step()
+	time.Sleep(2 * time.Millisecond)
+}
 
 // Finish removes the job as part of a transaction of Update.
 func (a *Attempt) Finish(tx store.Tx) { Cancel(tx, a.ID) }

@@ -10,6 +10,7 @@ import (
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/archive"
 	"github.com/laurel/laurel/internal/catalog"
+	"github.com/laurel/laurel/internal/pace"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/sortedset"
 	"github.com/laurel/laurel/internal/store"
@@ -45,19 +46,6 @@ func (b *Bulk) view(ctx context.Context, read func(*Keys) error) error {
 		err := read(k)
 		return cmp.Or(k.End(), err)
 	})
-}
-
-// pacer returns a function for long work to call often. While every core is busy, Go
-// polls the network only each 10 ms; a short sleep now and then lets requests in sooner.
-func pacer() (pause func()) {
-	const stint, rest = 3 * time.Millisecond, 100 * time.Microsecond
-	began := time.Now()
-	return func() {
-		if time.Since(began) > stint {
-			time.Sleep(rest)
-			began = time.Now()
-		}
-	}
 }
 
 // build is a large Derivation under way. It holds the target, snapshots the
@@ -147,7 +135,7 @@ func (j *build) run(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	pause := pacer()
+	pause := new(pace.Pacer).Step
 	result, err := j.Recipe.Make(sources, pause)
 	if err != nil {
 		return 0, err
@@ -243,7 +231,7 @@ func (b *Bulk) eachRun(ctx context.Context, entries []entry, check func(*Keys) e
 		return err
 	}
 	if err = b.view(ctx, check); err == nil {
-		pause := pacer()
+		pause := new(pace.Pacer).Step
 		err = snapshot.Rows(ctx, func(table store.TableID, run []byte) error {
 			visit(table, run)
 			pause()

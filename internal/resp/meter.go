@@ -1,6 +1,9 @@
 package resp
 
-import "github.com/laurel/laurel/internal/metrics"
+import (
+	"github.com/laurel/laurel/internal/metrics"
+	"github.com/laurel/laurel/internal/pace"
+)
 
 var unknownCommands = metrics.NewCommand("unknown", metrics.Other)
 
@@ -14,6 +17,7 @@ func record(calls []call, start metrics.Instant) {
 	if len(calls) == 0 {
 		return
 	}
+	pace.Request()
 	metrics.BatchRan(start)
 	first := 0
 	for i, next := range calls {

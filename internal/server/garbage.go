@@ -11,6 +11,8 @@ import (
 const (
 	leastHeadroomBytes   = 32 << 20
 	leastHeadroomPercent = 8
+	// Each collection scans the stack of every connection, so many of them call for fewer collections.
+	headroomPerGoroutine = 32 << 10
 	// The runtime applies the percentage to at least this much heap.
 	runtimeHeapFloorBytes = 4 << 20
 
@@ -49,10 +51,11 @@ func releaseWhenQuiet() {
 func retune(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(headroomPercent(live[0].Value.Uint64()))
+	debug.SetGCPercent(headroomPercent(live[0].Value.Uint64(), runtime.NumGoroutine()))
 	runtime.AddCleanup(new(*byte), retune, struct{}{})
 }
 
-func headroomPercent(liveBytes uint64) int {
-	return max(leastHeadroomPercent, int(100*leastHeadroomBytes/max(liveBytes, runtimeHeapFloorBytes)))
+func headroomPercent(liveBytes uint64, goroutines int) int {
+	liveBytes = max(liveBytes, runtimeHeapFloorBytes)
+	return max(leastHeadroomPercent, int(100*leastHeadroomBytes/liveBytes)) + int(100*headroomPerGoroutine*uint64(goroutines)/liveBytes)
 }

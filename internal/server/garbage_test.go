@@ -18,7 +18,7 @@ func TestTheHeadroomFollowsTheLiveHeap(t *testing.T) {
 			runtime.GC()
 			metrics.Read(heap)
 			headroom := int64(heap[0].Value.Uint64()-heap[1].Value.Uint64()) >> 20
-			if max(headroom-test.headroomMiB, test.headroomMiB-headroom) <= 4 {
+			if max(headroom-test.headroomMiB, test.headroomMiB-headroom) <= 4+int64(runtime.NumGoroutine())/32 {
 				break
 			}
 			if time.Now().After(deadline) {

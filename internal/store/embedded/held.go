@@ -3,6 +3,7 @@ package embedded
 import (
 	"context"
 
+	"github.com/laurel/laurel/internal/pace"
 	"github.com/laurel/laurel/internal/ranktree"
 	"github.com/laurel/laurel/internal/row"
 	"github.com/laurel/laurel/internal/store"
@@ -27,6 +28,7 @@ func hold(t *table, buffer []byte) heldTable {
 }
 
 func (h *heldTable) eachRun(ctx context.Context, visit func(rows []byte) error) error {
+	var pacer pace.Pacer
 	for from := 0; from < h.size; from += runRows {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -34,6 +36,7 @@ func (h *heldTable) eachRun(ctx context.Context, visit func(rows []byte) error) 
 		if h.fork == nil {
 			return visit(h.rows)
 		}
+		pacer.Step()
 		h.rows = h.fork.AppendRows(h.rows[:0], from, min(from+runRows, h.size))
 		if err := visit(h.rows); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cockroachdb/pebble/v2"
 
+	"github.com/laurel/laurel/internal/pace"
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -135,7 +136,9 @@ func (s *snapshot) Pairs(ctx context.Context, visit func(store.Pair) error) erro
 		return nil
 	}
 	var run []store.Pair
+	var pacer pace.Pacer
 	for move := s.pairs.First; ; move = s.pairs.Next {
+		pacer.Step()
 		var err error
 		if run, err = s.takePairs(run[:0], move); err != nil {
 			return err
