@@ -173,6 +173,25 @@ func TestALongSeriesKeepsItsLastValues(t *testing.T) {
 	}
 }
 
+func TestLongValuesOfASeriesCountAsWork(t *testing.T) {
+	f, err := Compile("len(recent(data.n, 100))", Number, "scope")
+	if err != nil {
+		t.Fatal(err)
+	}
+	work := func(data string) int {
+		e := Env{Data: data}
+		for range 100 {
+			if e.Recent, err = Remember(nil, e.Recent, f.Series, "scope", &e); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return e.Work
+	}
+	if short, long := work(`{"n":1}`), work(`{"n":1e200}`); long < 20*short {
+		t.Errorf("long values took %d steps, and short ones %d", long, short)
+	}
+}
+
 func TestFingerprint(t *testing.T) {
 	if Fingerprint(`{"a":1.50,"b":[2.0,"x"]}`, 0) != Fingerprint(`{ "b": [2, "\u0078"], "a": 1.5 }`, 0) {
 		t.Error("another spelling changes the fingerprint")

@@ -73,6 +73,7 @@ func (c *compiler) recent(node ast.Node, args []ast.Node) term {
 // Remember appends to dst a member's record, with e's event added to the series
 // of one scope. It leaves out what none of the series needs.
 func Remember(dst, record []byte, all []Series, scope string, e *Env) ([]byte, error) {
+	e.Work += len(record) / 2 // each event decodes it and writes it anew, and its values may be long
 	for _, s := range all {
 		start, room := len(dst), s.Length
 		dst = append(binary.BigEndian.AppendUint64(dst, s.ID), 0, 0, 0, 0)
