@@ -8,10 +8,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 
-	"github.com/valyala/fastjson"
+	"github.com/go-faster/jx"
+
+	"github.com/laurel/laurel/internal/strictjson"
 )
 
 // maxKeys bounds the memory for key names in a file whose keys never repeat.
@@ -22,23 +23,23 @@ const maxKeys = 1000
 type jsonLines struct {
 	lines   *lines
 	mapping mapping
-	parser  fastjson.Parser
+	decoder jx.Decoder
 	claims  map[string]*claim // by key
 	columns []string          // for each target, the key that filled it last
 	rows    int
 	nested  bool // a row had "fields"
 
 	// For each target, in the row at hand.
-	values []*fastjson.Value
+	values []jx.Raw
 	fits   []fit
 	twice  string
-	text   []byte
+	meta   bytes.Buffer
 }
 
 func newJSONLines(l *lines, m mapping) *jsonLines {
 	return &jsonLines{
 		lines: l, mapping: m, claims: map[string]*claim{},
-		columns: make([]string, len(m)), values: make([]*fastjson.Value, len(m)), fits: make([]fit, len(m)),
+		columns: make([]string, len(m)), values: make([]jx.Raw, len(m)), fits: make([]fit, len(m)),
 	}
 }
 
@@ -57,7 +58,6 @@ func (j *jsonLines) next(row *rawRow) error {
 			return &RowError{Line: row.line, Err: err}
 		}
 		j.rows++
-		j.text = j.text[:0]
 		for target, value := range j.values {
 			if row.cells[target], err = j.cell(target, value); err != nil {
 				return &RowError{Line: row.line, Column: j.columns[target], Err: err}
@@ -76,24 +76,16 @@ func (j *jsonLines) finish(err error) error {
 }
 
 func (j *jsonLines) parse(line []byte) error {
-	// The parser alone lets malformed numbers and escapes through.
-	value, err := j.parser.ParseBytes(line)
-	if err != nil || value.Type() != fastjson.TypeObject || fastjson.ValidateBytes(line) != nil {
-		cause := cmp.Or(json.Unmarshal(line, new(json.RawMessage)), errors.New("it is another kind of value, or nested too deep"))
-		return fmt.Errorf("%s is not one JSON object on one line: %w", quote(line), cause)
-	}
 	clear(j.values)
 	clear(j.fits)
 	j.twice = ""
-	value.GetObject().Visit(func(key []byte, value *fastjson.Value) {
-		if string(key) == "fields" && value.Type() == fastjson.TypeObject {
-			j.nested = true
-			value.GetObject().Visit(j.offerNested)
-		} else {
-			c := j.claim(key)
-			j.offer(c, c.fit, value)
-		}
-	})
+	d := &j.decoder
+	d.ResetBytes(line)
+	if d.ObjBytes(j.offerOuter) != nil || d.Next() != jx.Invalid || !errors.Is(d.Skip(), io.EOF) {
+		// The standard library words a fault better.
+		cause := cmp.Or(json.Unmarshal(line, new(json.RawMessage)), errors.New("it is another kind of value"))
+		return fmt.Errorf("%s is not one JSON object on one line: %w", quote(line), cause)
+	}
 	if j.twice != "" {
 		return fmt.Errorf("the key %q is given twice", j.twice)
 	}
@@ -111,13 +103,26 @@ func (j *jsonLines) claim(key []byte) *claim {
 	return c
 }
 
-func (j *jsonLines) offerNested(key []byte, value *fastjson.Value) {
-	if c := j.claim(key); len(c.targets) > 0 && c.targets[0] >= firstField {
-		j.offer(c, fitNested, value)
+func (j *jsonLines) offerOuter(d *jx.Decoder, key []byte) error {
+	if string(key) == "fields" && d.Next() == jx.Object {
+		j.nested = true
+		return d.ObjBytes(j.offerNested)
 	}
+	c := j.claim(key)
+	return j.offer(d, c, c.fit)
 }
 
-func (j *jsonLines) offer(c *claim, f fit, value *fastjson.Value) {
+func (j *jsonLines) offerNested(d *jx.Decoder, key []byte) error {
+	if c := j.claim(key); len(c.targets) > 0 && c.targets[0] >= firstField {
+		return j.offer(d, c, fitNested)
+	}
+	return d.Skip()
+}
+
+// offer gives the next value to those of a claim's targets that have none that fits better.
+func (j *jsonLines) offer(d *jx.Decoder, c *claim, f fit) error {
+	d.Next() // passes the spaces before the value
+	value, err := d.Raw()
 	for _, t := range c.targets {
 		switch {
 		case f > j.fits[t]:
@@ -126,25 +131,24 @@ func (j *jsonLines) offer(c *claim, f fit, value *fastjson.Value) {
 			j.twice = c.column
 		}
 	}
+	return err
 }
 
-func (j *jsonLines) cell(target int, value *fastjson.Value) (cell, error) {
-	if value == nil {
+func (j *jsonLines) cell(target int, raw jx.Raw) (cell, error) {
+	if raw == nil {
 		return cell{}, nil
 	}
-	start := len(j.text)
-	j.text = value.MarshalTo(j.text) // as written, since nothing has unescaped it yet
-	raw := j.text[start:]
-	switch kind := value.Type(); {
-	case kind == fastjson.TypeNull:
+	switch kind := raw.Type(); {
+	case kind == jx.Null:
 		return cell{}, nil
 	case target == targetMeta:
-		return cell{text: raw}, nil
-	case kind == fastjson.TypeString && hasLoneSurrogate(raw):
-		return cell{}, fmt.Errorf("%s holds half of a surrogate pair", quote(raw))
-	case kind == fastjson.TypeString:
-		return cell{text: value.GetStringBytes(), exact: target == targetMember}, nil
-	case kind != fastjson.TypeNumber:
+		j.meta.Reset()
+		err := json.Compact(&j.meta, raw)
+		return cell{text: j.meta.Bytes()}, err
+	case kind == jx.String:
+		text, err := unquote(raw)
+		return cell{text: text, exact: target == targetMember}, err
+	case kind != jx.Number:
 		return cell{}, fmt.Errorf("%s is neither a string nor a number", quote(raw))
 	case target <= targetID && bytes.ContainsAny(raw, ".eE"):
 		return cell{}, fmt.Errorf("the id %s is a number but no integer: write it as a string", quote(raw))
@@ -152,15 +156,14 @@ func (j *jsonLines) cell(target int, value *fastjson.Value) (cell, error) {
 	return cell{text: raw, exact: target != targetAt}, nil
 }
 
-// jsonEscape matches one escape or pair of them, and captures half a pair.
-var jsonEscape = regexp.MustCompile(`(?i)\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f])|.)`)
-
-// hasLoneSurrogate finds what the parser would turn into other text unasked.
-func hasLoneSurrogate(raw []byte) bool {
+func unquote(raw []byte) ([]byte, error) {
 	if bytes.IndexByte(raw, '\\') < 0 {
-		return false
+		return raw[1 : len(raw)-1], nil
 	}
-	return slices.ContainsFunc(jsonEscape.FindAllSubmatch(raw, -1), func(match [][]byte) bool { return match[1] != nil })
+	if err := strictjson.CheckUnicode("the text", raw); err != nil {
+		return nil, err
+	}
+	return jx.DecodeBytes(raw).StrAppend(nil)
 }
 
 func (j *jsonLines) column(target int) string { return j.columns[target] }
