@@ -46,6 +46,17 @@ func (b *base) miss() bool {
 	return false
 }
 
+// misses counts what the next fetch asks for.
+func (b *base) misses() int {
+	n := len(b.wantedKeys) + len(b.wantedScans)
+	for _, t := range b.tables {
+		if n += len(t.wanted); t.table == nil {
+			n++
+		}
+	}
+	return n
+}
+
 func (b *base) Get(key store.Key) []byte {
 	value := b.keyed.Get(key)
 	if b.missed() && b.miss() {

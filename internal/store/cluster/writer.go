@@ -19,9 +19,12 @@ const (
 	commitBytes = 1 << 20
 	// linger is how long a commit may wait for company, which is about what one costs.
 	linger = 2 * time.Millisecond
-	// lazyRuns is how often a group runs under the lock before it fetches eagerly.
-	lazyRuns = 4
-	attempts = 3
+	// A group runs lazyRuns times under the lock before it fetches eagerly, and up to
+	// maxLazyRuns while each run misses manyMisses, which would each be a round trip.
+	lazyRuns    = 4
+	maxLazyRuns = 32
+	manyMisses  = 32
+	attempts    = 3
 	// previewPatience is how long the next commit may be held up by a slow Redis.
 	previewPatience = 5 * time.Millisecond
 )
@@ -65,7 +68,6 @@ func (w *writer) attempt(group []*staging.Request) (settled int, err error) {
 	err = b.lock()
 	defer b.session.Close()
 	for runs := 1; err == nil; runs++ {
-		b.eager = runs > lazyRuns
 		if settled = w.run(group); !b.spoiled {
 			asked := w.askAhead()
 			if err = w.write(); err == nil {
@@ -73,6 +75,7 @@ func (w *writer) attempt(group []*staging.Request) (settled int, err error) {
 			}
 			return settled, err
 		}
+		b.eager = runs >= maxLazyRuns || runs >= lazyRuns && b.misses() < manyMisses
 		err = b.fetch()
 	}
 	return 0, err
