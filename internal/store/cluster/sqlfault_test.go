@@ -157,6 +157,11 @@ func TestMySQLIsDemotedAndCrashes(t *testing.T) {
 	p.put(p.a, crowd(50, 0)...)
 	p.wantExact()
 
+	p.exec("SET GLOBAL max_allowed_packet = 4194304")
+	if _, err := Open(t.Context(), opts); err == nil || !strings.Contains(err.Error(), "max_allowed_packet") {
+		t.Errorf("a server that takes only small packets gave %v, want a refusal", err)
+	}
+
 	p.exec("SET GLOBAL read_only = 1")
 	if err := p.compare(p.b); problem.CodeOf(err) != problem.Unavailable {
 		t.Errorf("a read from a demoted server gave %v, want a refusal", err)

@@ -42,11 +42,7 @@ func (db *DB) migrate(ctx context.Context, log *slog.Logger) error {
 	s.query(func(f fields) { locked = f.int(0) }, `SELECT GET_LOCK(`+name+`, 300)`, db.Salt)
 	s.query(func(f fields) { exists = f.int(0) }, `SELECT COUNT(*) FROM information_schema.tables
 		WHERE table_schema = DATABASE() AND table_name = 'laurel_lock'`)
-	s.query(func(f fields) {
-		if f.int(0) != 1 {
-			log.Warn("MySQL can lose acknowledged writes in a crash: set innodb_flush_log_at_trx_commit to 1")
-		}
-	}, `SELECT @@innodb_flush_log_at_trx_commit`)
+	s.checkSettings(log)
 	if s.Flush() == nil && locked != 1 {
 		s.fail(errors.New("another node has been migrating it for five minutes"))
 	}
@@ -62,4 +58,19 @@ func (db *DB) migrate(ctx context.Context, log *slog.Logger) error {
 	}
 	s.exec(`DO RELEASE_LOCK(`+name+`)`, db.Salt)
 	return s.Flush()
+}
+
+// leastPacket holds a round trip that ends with the largest value. It is MariaDB's default, and a quarter of MySQL's.
+const leastPacket = 16 << 20
+
+// checkSettings refuses a server on which a large write would fail, with every other in its commit.
+func (s *Session) checkSettings(log *slog.Logger) {
+	s.query(func(f fields) {
+		if f.int(0) != 1 {
+			log.Warn("MySQL can lose acknowledged writes in a crash: set innodb_flush_log_at_trx_commit to 1")
+		}
+		if packet := f.int(1); packet < leastPacket {
+			s.fail(fmt.Errorf("max_allowed_packet is %d bytes: set it to %dM or more", packet, leastPacket>>20))
+		}
+	}, `SELECT @@innodb_flush_log_at_trx_commit, @@max_allowed_packet`)
 }

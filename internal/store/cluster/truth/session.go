@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// tripBytes keeps statements and round trips far below any max_allowed_packet.
+	// tripBytes keeps statements and round trips far below leastPacket.
 	tripBytes = 1 << 20
 	// listItems stays below the length at which MariaDB turns an IN list into a join.
 	listItems = 999
