@@ -165,21 +165,32 @@ var diskSpaces = []store.Space{
 func (b *Board) Delete(tx store.Tx) {
 	b.unlist(tx)
 	tx.DropBoard(b.Incarnation)
-	spaces := diskSpaces
-	if b.SortedSet {
-		spaces = []store.Space{store.Imports} // sorted sets come and go by the thousand, and have nothing else
-	} else {
-		tx.Delete(b.Key(store.BoardStates))
-		for _, pair := range b.livePairs(tx) {
-			tx.Delete(pair.Key)
-		}
+	if !b.SortedSet {
+		b.deleteKeys(tx)
+	} else if tx.Get(b.Key(store.Imports)) != nil {
+		discard(tx, b.Key(store.Imports))
 	}
-	for _, space := range spaces {
+	*b = Board{ID: b.ID, Incarnation: b.Incarnation}
+}
+
+// NoteImport is called when an import's progress is stored. Sorted sets come and go by
+// the thousand and have no other keys, so this mark spares each deletion a scan.
+func (b *Board) NoteImport(tx store.Tx) {
+	if b.SortedSet {
+		tx.Put(b.Key(store.Imports), present)
+	}
+}
+
+func (b *Board) deleteKeys(tx store.Tx) {
+	tx.Delete(b.Key(store.BoardStates))
+	for _, pair := range b.livePairs(tx) {
+		tx.Delete(pair.Key)
+	}
+	for _, space := range diskSpaces {
 		if hasKeys(tx, b.Key(space)) {
 			discard(tx, b.Key(space))
 		}
 	}
-	*b = Board{ID: b.ID, Incarnation: b.Incarnation}
 }
 
 func hasKeys(r store.Reader, prefix store.Key) bool {

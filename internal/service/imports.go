@@ -75,6 +75,7 @@ func (s *Service) Import(ctx context.Context, c Caller, boardID, importID string
 		}
 		report.Progress = after
 		w.Tx.Put(importKey(&w.Board, importID), after.encode())
+		w.Board.NoteImport(w.Tx)
 		return nil
 	})
 	if errors.Is(err, errChunkRefused) {
