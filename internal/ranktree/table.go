@@ -13,7 +13,7 @@ import (
 )
 
 // Table is a ranked table. It takes one writer or many readers at a time, and
-// the caller locks. Only Put, Delete and Writer.PutAll are writes. A row that it returns is
+// the caller locks. Only Put, Delete and the methods of Writer are writes. A row that it returns is
 // valid until the next write, and is not to be changed.
 type Table struct {
 	small list

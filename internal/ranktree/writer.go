@@ -6,7 +6,7 @@ import (
 	"github.com/laurel/laurel/internal/row"
 )
 
-// Writer is the memory for putting rows in batches.
+// Writer is the memory for writing rows in batches.
 type Writer struct {
 	warmer                   warmer
 	members                  [warmBatch][]byte
@@ -55,5 +55,17 @@ func (w *Writer) putBatch(t *indexed, batch []row.Row) {
 			tree.seek(way, p)
 		}
 		t.putAt(r, w.warmer.hashes[i], way, p, oldWay)
+	}
+}
+
+// DeleteAll is Delete for each of members, whose rows it finds side by side.
+func (w *Writer) DeleteAll(t *Table, members [][]byte) {
+	for batch := range slices.Chunk(members, warmBatch) {
+		if t.Len() >= cachedRows && len(batch) > 1 {
+			w.warmer.findRows(t.large, batch)
+		}
+		for _, member := range batch {
+			t.Delete(member)
+		}
 	}
 }

@@ -149,9 +149,7 @@ func (w *Writer) RemoveRange(partition string, from, to int) {
 		return page.Rows
 	}
 	if w.Board.Partitioned() || len(w.Board.Followers) > 0 || table.Len() >= 2*(to-from) {
-		for r := range row.All(read(from, to)) {
-			w.Remove(partition, r.Member())
-		}
+		w.removeAll(partition, table, read(from, to))
 		return
 	}
 	// Few rows stay and no index lists the others: start afresh.
@@ -163,5 +161,20 @@ func (w *Writer) RemoveRange(partition string, from, to int) {
 	}
 	if len(kept) == 0 {
 		w.emptied(partition)
+	}
+}
+
+// removeAll looks a few members up side by side before it removes them, so that their waits for memory overlap.
+func (w *Writer) removeAll(partition string, table store.Table, rows []byte) {
+	members := make([][]byte, 0, 64)
+	for len(rows) > 0 {
+		for members = members[:0]; len(rows) > 0 && len(members) < cap(members); {
+			r := row.First(rows)
+			members, rows = append(members, r.Member()), rows[len(r):]
+		}
+		table.Warm(members, false)
+		for _, member := range members {
+			w.Remove(partition, member)
+		}
 	}
 }

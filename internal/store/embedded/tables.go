@@ -90,6 +90,7 @@ type tableSet struct {
 	snapshots []*snapshot
 	untidy    untidy
 	puts      [256]row.Row
+	deletes   [256][]byte
 	batch     ranktree.Writer
 }
 
@@ -186,16 +187,21 @@ func (ts *tableSet) applyChange(change *staging.TableChange) {
 	t.dense = change.Ref.Dense
 
 	ts.rows -= t.tree.Len()
-	puts := ts.puts[:0]
+	puts, deletes := ts.puts[:0], ts.deletes[:0]
 	for _, r := range change.Rows {
 		if r.New == nil {
-			t.tree.Delete(r.Member)
+			if deletes = append(deletes, r.Member); len(deletes) == cap(deletes) {
+				ts.batch.DeleteAll(t.tree, deletes)
+				deletes = deletes[:0]
+			}
 		} else if puts = append(puts, r.New); len(puts) == cap(puts) {
 			ts.batch.PutAll(t.tree, puts)
 			puts = puts[:0]
 		}
 	}
+	ts.batch.DeleteAll(t.tree, deletes)
 	ts.batch.PutAll(t.tree, puts)
+	clear(ts.deletes[:min(len(ts.deletes), len(change.Rows))])
 	clear(ts.puts[:min(len(ts.puts), len(change.Rows))])
 	ts.rows += t.tree.Len()
 
