@@ -56,6 +56,9 @@ var chores = []chore{
 	{"Import a tenth", (*estate).importFile},
 	{"Fill a derived board", byHTTP(`PUT /boards/world {"source":{"boards":["zones"]}}`)},
 	{"Wipe its source's partition", byHTTP("DELETE /boards/zones/partitions/north")},
+	{"Change to dense ranks", func(e *estate) error {
+		return errors.Join(e.http("PUT /boards/arena "+`{"ranking":"dense",`+arenaDefinition[1:]), e.http("GET /boards/arena/members/$HERO"))
+	}},
 	{"Snapshot", byCLI("snapshot arena")},
 	{"Export", byCLI("export arena")},
 	{"Backup", func(e *estate) error { return e.withFile("backup", nil, "backup") }},

@@ -1,26 +1,12 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"log/slog"
 	"math/rand/v2"
-	"net"
-	"net/http"
 	"net/url"
-	"os"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/cockroachdb/pebble/v2/vfs"
-	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
-
-	"github.com/laurel/laurel/internal/httpapi"
-	core "github.com/laurel/laurel/internal/service"
-	"github.com/laurel/laurel/internal/store/embedded"
-	"github.com/laurel/laurel/internal/testserver"
 )
 
 // oddShape is a board whose ids or scores are out of the ordinary.
@@ -79,61 +65,4 @@ func (e *estate) timeShapes() error {
 		}
 		return e.http("DELETE " + path)
 	})
-}
-
-const slowSync = 10 * time.Millisecond
-
-// surveySlowDisk shows that writers share a sync, and that readers wait for none.
-func (b *bench) surveySlowDisk(members int) error {
-	p := &population{members: members, shape: uniform}
-	return b.withSlowDisk(func(s *service) error {
-		if err := errors.Join(s.call(http.MethodPut, boardPath, "{}", nil), s.fill(p)); err != nil {
-			return err
-		}
-		printHeading(fmt.Sprintf("A disk that takes %v to sync, embedded: %v", slowSync, p),
-			"Writers", "Submits /s", "Submit, median", "My rank, median", "My rank, worst")
-		return each([]int{1, 32, 256}, func(writers int) error {
-			var writes outcome
-			reads, err := beside(s.Addr, load{conns: 1, perSecond: 1000, request: p.myRank}, func() error {
-				return workload{load: load{conns: writers, request: p.submit}}.run(s, b.duration/2, &writes)
-			})
-			if err == nil {
-				printRow(strconv.Itoa(writers), whole(writes.rate()), brief(medianOf(writes.latencies)), brief(medianOf(reads.latencies)), brief(reads.worst()))
-			}
-			return err
-		})
-	})
-}
-
-// withSlowDisk runs measure on a server in this process, whose every sync is delayed.
-func (b *bench) withSlowDisk(measure func(*service) error) (err error) {
-	dir, err := os.MkdirTemp(b.dir, "slow")
-	if err != nil {
-		return err
-	}
-	quiet := slog.New(slog.DiscardHandler)
-	st, err := embedded.Open(dir, embedded.Options{Logger: quiet, FS: errorfs.Wrap(vfs.Default, errorfs.InjectorFunc(func(op errorfs.Op) error {
-		if op.Kind == errorfs.OpFileSync || op.Kind == errorfs.OpFileSyncData {
-			time.Sleep(slowSync)
-		}
-		return nil
-	}))})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, st.Close()) }()
-	svc, err := core.New(st, core.Options{AdminKey: adminKey, Logger: quiet})
-	if err != nil {
-		return err
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	door := httpapi.New(httpapi.Options{Logger: quiet})
-	door.Attach(svc)
-	served := make(chan error)
-	go func() { served <- door.Serve(listener) }()
-	err = measure(&service{Process: &testserver.Process{Addr: listener.Addr().String()}})
-	return errors.Join(err, door.Shutdown(context.Background()), <-served)
 }
