@@ -41,7 +41,7 @@ func (c *Client) Ban(ctx context.Context, member string, terms BanTerms) (_ Ban,
 
 // Unban lifts a player's ban, if they have one, and restores their entries in the periods that are still open.
 func (c *Client) Unban(ctx context.Context, member string) error {
-	return c.do(ctx, banRequest(http.MethodDelete, member), discard)
+	return c.remove(ctx, banRequest(http.MethodDelete, member))
 }
 
 // BanOf returns a player's ban, or [ErrNotFound].

@@ -10,18 +10,6 @@ import (
 // MaxFriends is the most friends that a player can list.
 const MaxFriends = 1_000
 
-// appendIDs adds ids as a JSON list.
-func appendIDs(dst []byte, ids []string) []byte {
-	dst = append(dst, '[')
-	for i, id := range ids {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = appendString(dst, id)
-	}
-	return append(dst, ']')
-}
-
 // AddFriend has a player list a friend, one way, and reports whether they are new.
 // After a reply that was lost, the retry says that they are not.
 func (c *Client) AddFriend(ctx context.Context, member, friend string) (added bool, err error) {

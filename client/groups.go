@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"encoding/json"
 	"iter"
 	"net/http"
 )
@@ -37,15 +36,12 @@ func (c *Client) JoinGroup(ctx context.Context, group, member string) (added boo
 
 // LeaveGroup takes a player, with their scores, out of a group, if they are in it.
 func (c *Client) LeaveGroup(ctx context.Context, group, member string) error {
-	return c.do(ctx, request{method: http.MethodDelete, path: v1("groups", group, "members", member)}, discard)
+	return c.remove(ctx, request{method: http.MethodDelete, path: v1("groups", group, "members", member)})
 }
 
 // SetGroupMembers replaces a group's members, of whom there may be [MaxBatch].
 func (c *Client) SetGroupMembers(ctx context.Context, group string, members []string) error {
-	body, err := json.Marshal(map[string][]string{"members": append([]string{}, members...)})
-	if err != nil {
-		return err
-	}
+	body := append(appendIDs([]byte(`{"members":`), members), '}')
 	return c.do(ctx, request{method: http.MethodPut, path: v1("groups", group, "members"), body: body}, discard)
 }
 

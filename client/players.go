@@ -29,7 +29,7 @@ func (c *Client) GroupProfile(ctx context.Context, group string) (json.RawMessag
 
 // DeleteGroupProfile removes a group's profile. Its members and entries stay.
 func (c *Client) DeleteGroupProfile(ctx context.Context, group string) error {
-	return c.do(ctx, request{method: http.MethodDelete, path: v1("groups", group)}, discard)
+	return c.remove(ctx, request{method: http.MethodDelete, path: v1("groups", group)})
 }
 
 func (c *Client) setProfile(ctx context.Context, path []string, profile json.RawMessage) error {
