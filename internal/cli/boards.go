@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"strconv"
 	"strings"
 
@@ -83,15 +82,4 @@ func listPartitions(cmd *cobra.Command, board client.Board, asJSON bool) error {
 		}
 		return []string{p.ID, strconv.Itoa(p.Total), state}
 	})
-}
-
-func collect[T any](items iter.Seq2[T, error]) ([]T, error) {
-	all := []T{}
-	for item, err := range items {
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, item)
-	}
-	return all, nil
 }

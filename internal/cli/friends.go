@@ -9,14 +9,6 @@ import (
 	"github.com/laurel/laurel/client"
 )
 
-// printNames writes one name a line under a title, or JSON under their plural.
-func printNames(cmd *cobra.Command, asJSON bool, plural, title string, names []string, err error) error {
-	if err != nil {
-		return err
-	}
-	return printItems(cmd, asJSON, plural, names, []column{{title: title}}, func(name string) []string { return []string{name} })
-}
-
 func mutualFlag(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("mutual", false, "only the friends who list the player in return")
 }

@@ -29,7 +29,7 @@ func groupCommand(r *remote) *cobra.Command {
 				return fmt.Errorf("removing %q: %w", player, err)
 			}
 		}
-		return printList(cmd, *asJSON, "members", c.GroupMembers(cmd.Context(), args[0]), []column{{title: "member"}},
-			func(member string) []string { return []string{member} })
+		members, err := collect(c.GroupMembers(cmd.Context(), args[0]))
+		return printNames(cmd, *asJSON, "members", "member", members, err)
 	})
 }

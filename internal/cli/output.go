@@ -146,3 +146,22 @@ func count(n int, one, many string) string {
 	}
 	return strconv.Itoa(n) + " " + many
 }
+
+// printNames writes one name a line under a title, or JSON under their plural.
+func printNames(cmd *cobra.Command, asJSON bool, plural, title string, names []string, err error) error {
+	if err != nil {
+		return err
+	}
+	return printItems(cmd, asJSON, plural, names, []column{{title: title}}, func(name string) []string { return []string{name} })
+}
+
+func collect[T any](items iter.Seq2[T, error]) ([]T, error) {
+	all := []T{}
+	for item, err := range items {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, item)
+	}
+	return all, nil
+}
