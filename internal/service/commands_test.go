@@ -209,3 +209,18 @@ func optional(label, text string) string {
 	}
 	return label + text
 }
+
+// everyPage follows a list's cursors to its end.
+func everyPage[T any](read func(cursor string) ([]T, string, error)) (all []T, err error) {
+	for cursor := ""; ; {
+		page, next, err := read(cursor)
+		if all, cursor = append(all, page...), next; next == "" {
+			return all, err
+		}
+	}
+}
+
+func allPages[T any](show func(T) string, read func(cursor string) ([]T, string, error)) (string, error) {
+	all, err := everyPage(read)
+	return joined(all, show), err
+}

@@ -92,13 +92,10 @@ func onGuards(use func(store.Tx, *catalog.Board, call, int64) string) func(*worl
 	}
 }
 
-func (w *world) reviews(boardID string) (all []guard.Report, err error) {
-	for cursor := ""; ; {
-		page, next, err := w.Reviews(w.t.Context(), w.admin, boardID, cursor, 2)
-		if all, cursor = append(all, page...), next; next == "" {
-			return all, err
-		}
-	}
+func (w *world) reviews(boardID string) ([]guard.Report, error) {
+	return everyPage(func(cursor string) ([]guard.Report, string, error) {
+		return w.Reviews(w.t.Context(), w.admin, boardID, cursor, 2)
+	})
 }
 
 // settling returns the verb that settles a board's oldest review, or the one after skip others.

@@ -130,16 +130,6 @@ func asText[T any](value T) string { return fmt.Sprint(value) }
 
 func printed[T any](value T, err error) (string, error) { return asText(value), err }
 
-func allPages[T any](show func(T) string, read func(cursor string) ([]T, string, error)) (string, error) {
-	var all []T
-	for cursor := ""; ; {
-		page, next, err := read(cursor)
-		if all, cursor = append(all, page...), next; next == "" {
-			return joined(all, show), err
-		}
-	}
-}
-
 func (c call) ttl() time.Duration {
 	ttl, _ := time.ParseDuration(c.options["ttl"])
 	return ttl

@@ -120,13 +120,10 @@ var timeCommands = map[string]func(*world, call) (string, error){
 	},
 }
 
-func (w *world) rewardsOf(player string) (all []rewards.Reward, err error) {
-	for cursor := ""; ; {
-		page, next, err := w.Rewards(w.t.Context(), w.admin, []byte(player), cursor, 2)
-		if all, cursor = append(all, page...), next; next == "" {
-			return all, err
-		}
-	}
+func (w *world) rewardsOf(player string) ([]rewards.Reward, error) {
+	return everyPage(func(cursor string) ([]rewards.Reward, string, error) {
+		return w.Rewards(w.t.Context(), w.admin, []byte(player), cursor, 2)
+	})
 }
 
 func showStatus(s seasons.Status) string {
