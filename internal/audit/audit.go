@@ -25,7 +25,7 @@ func Add(tx store.Tx, e Entry) {
 	e.At = tx.Stamp(e.At)
 	tx.Put(entryKey(e.At), store.MustJSON(e))
 	if e.Member != "" {
-		tx.Put(mentions(e.Member).Uint(uint64(e.At)), []byte{1})
+		tx.Put(mentions(e.Member).Uint(uint64(e.At)), store.Present)
 	}
 }
 

@@ -177,7 +177,7 @@ func (b *Board) Delete(tx store.Tx) {
 // the thousand and have no other keys, so this mark spares each deletion a scan.
 func (b *Board) NoteImport(tx store.Tx) {
 	if b.SortedSet {
-		tx.Put(b.Key(store.Imports), present)
+		tx.Put(b.Key(store.Imports), store.Present)
 	}
 }
 

@@ -43,7 +43,7 @@ func listed(r store.Reader, prefix store.Key) (ids []string) {
 func (b *Board) Follow(tx store.Tx, on bool) error {
 	mark := func(key store.Key) {
 		if on {
-			tx.Put(key, present)
+			tx.Put(key, store.Present)
 		} else {
 			tx.Delete(key)
 		}

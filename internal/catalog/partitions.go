@@ -6,8 +6,6 @@ import (
 
 // Each period of a partitioned board has a list of exactly the partitions that have entries.
 
-var present = []byte{1}
-
 func (b *Board) periodKey(space store.Space) store.Key { return b.Key(space).Part([]byte(b.Period.ID)) }
 
 // ListPartitions returns the first partitions with entries that sort after the given one.
@@ -34,7 +32,7 @@ func (b *Board) Tables(r store.Reader, limit int) []string {
 
 // AddPartition records that a partition has gained its first entry.
 func (b *Board) AddPartition(tx store.Tx, partition string) {
-	tx.Put(b.periodKey(store.Partitions).Text(partition), present)
+	tx.Put(b.periodKey(store.Partitions).Text(partition), store.Present)
 }
 
 // RemovePartition records that a partition has lost its last entry.

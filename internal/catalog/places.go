@@ -42,7 +42,7 @@ func (b *Board) Place(tx store.Tx, member []byte, partition string) {
 	if b.Partitions == board.Exclusive {
 		b.savePlaces(tx, member, slices.Insert(b.otherPlaces(tx, member, partition), 0, partition))
 	} else {
-		tx.Put(b.placementKey(member).Text(partition), present)
+		tx.Put(b.placementKey(member).Text(partition), store.Present)
 	}
 }
 

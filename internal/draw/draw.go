@@ -76,7 +76,7 @@ func Record(tx store.Tx, d *Draw, ofPlayers bool) {
 	tx.Put(key(d.ID), store.MustJSON(d))
 	if ofPlayers {
 		for _, winner := range d.Winners {
-			tx.Put(winKey([]byte(*winner), d.ID), []byte{1})
+			tx.Put(winKey([]byte(*winner), d.ID), store.Present)
 		}
 	}
 }

@@ -6,8 +6,6 @@ import "github.com/laurel/laurel/internal/store"
 
 const timeLen = 8
 
-var present = []byte{1}
-
 func at(when int64) store.Key { return store.Expiries.Key().Uint(uint64(when)) }
 
 // Move changes when a key is due. Times are Unix milliseconds, and 0 is never.
@@ -19,7 +17,7 @@ func Move(tx store.Tx, key store.Key, from, to int64) {
 		tx.Delete(append(at(from), key...))
 	}
 	if to != 0 {
-		tx.Put(append(at(to), key...), present)
+		tx.Put(append(at(to), key...), store.Present)
 	}
 }
 

@@ -13,11 +13,8 @@ import (
 	"github.com/laurel/laurel/internal/store"
 )
 
-var (
-	present = []byte{1}
-	// separator stands between the sorted ids of a record. No id holds it.
-	separator = []byte{0}
-)
+// separator stands between the sorted ids of a record. No id holds it.
+var separator = []byte{0}
 
 func listKey(player []byte) store.Key { return append(store.Friends.Key(), player...) }
 
@@ -78,7 +75,7 @@ func Add(tx store.Tx, player, friend []byte) (added bool, err error) {
 		return false, problem.New(problem.Conflict, "player %q has %d friends, which is the limit: remove one first", player, limit.Friends)
 	}
 	save(tx, player, slices.Insert(list, i, friend))
-	tx.Put(followerKey(friend, player), present)
+	tx.Put(followerKey(friend, player), store.Present)
 	return true, nil
 }
 
@@ -114,7 +111,7 @@ func replace(tx store.Tx, player []byte, list [][]byte) {
 	}
 	for _, friend := range list {
 		if !holds(old, friend) {
-			tx.Put(followerKey(friend, player), present)
+			tx.Put(followerKey(friend, player), store.Present)
 		}
 	}
 	save(tx, player, list)

@@ -53,7 +53,7 @@ func (a *Anomaly) Enqueue(tx store.Tx, b *catalog.Board) {
 	d := docketOf(tx, b, a.Member)
 	if a.Reaction == board.Hold {
 		d.Held = append(d.Held, a.Serial)
-		if tx.Put(a.heldKey(b), []byte{1}); b.Timed {
+		if tx.Put(a.heldKey(b), store.Present); b.Timed {
 			b.MarkLive(tx) // so that the period comes to be reviewed even if it has no entry
 		}
 	} else if d.Flagged = append(d.Flagged, a.Serial); len(d.Flagged) > limit.Reviews {

@@ -28,7 +28,7 @@ func (l line) parse(place store.Key) (due int64, id string) {
 
 func (l line) join(tx store.Tx, j *Job) {
 	place := l.place(j)
-	tx.Put(place, []byte{1})
+	tx.Put(place, store.Present)
 	if first := tx.Get(l.head()); first == nil || bytes.Compare(place, first) < 0 {
 		tx.Put(l.head(), place)
 	}

@@ -7,8 +7,6 @@ import (
 	"github.com/laurel/laurel/internal/store"
 )
 
-var present = []byte{1}
-
 // Editor changes segments within a transaction.
 type Editor struct {
 	Tx store.Tx
@@ -28,7 +26,7 @@ func (e Editor) Add(name string, players [][]byte, expiresAt int64) (added int) 
 				resize(e.Tx, name, 0)
 			}
 		} else {
-			e.Tx.Put(playerKey(player).Text(name), present)
+			e.Tx.Put(playerKey(player).Text(name), store.Present)
 			resize(e.Tx, name, +1)
 		}
 		e.Tx.Put(memberKey(name, player), encode(expiresAt))

@@ -27,7 +27,7 @@ func schedule(tx store.Tx, name string, m Member) {
 	if m.ExpiresAt == 0 {
 		return
 	}
-	tx.Put(expiryKey(name, m), present)
+	tx.Put(expiryKey(name, m), store.Present)
 	if earliest := decode(tx.Get(earliestKey)); earliest == 0 || m.ExpiresAt < earliest {
 		tx.Put(earliestKey, encode(m.ExpiresAt))
 	}

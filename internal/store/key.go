@@ -96,6 +96,9 @@ type Pair struct {
 	Value []byte
 }
 
+// Present is the value of a key that says all by existing, since no value may be empty.
+var Present = []byte{1}
+
 // Key starts a key in the space.
 func (s Space) Key() Key { return append(make(Key, 0, 64), byte(s)) }
 

@@ -54,7 +54,7 @@ func (a *Account) Save(tx store.Tx, b *catalog.Board) {
 
 // Remind has the account looked at when a step leaves the window.
 func (a *Account) Remind(tx store.Tx, b *catalog.Board, step int64) {
-	tx.Put(append(Reminders(b, step), name(b, a.Member, a.Partition)...), []byte{1})
+	tx.Put(append(Reminders(b, step), name(b, a.Member, a.Partition)...), store.Present)
 }
 
 // RemindAll is Remind for each of the account's steps.
