@@ -99,6 +99,35 @@ func TestStreamShowsEachViewerTheirDue(t *testing.T) {
 	keyed.ends(problem.Unavailable)
 }
 
+func TestArchivesShowWhatIsPublicNow(t *testing.T) {
+	const rules = `{"public":true,"period":{"every":"manual"},"public_profile":`
+	a := start(t, rules+`["mail"]}`)
+	a.submit(`{"member":"m","score":1}`)
+	a.call("PUT /v1/players/m", `{"profile":{"mail":"secret","name":"M"}}`).has(http.StatusOK)
+	a.call("POST snapshots", `{"id":"then"}`).has(http.StatusCreated)
+	a.call("POST periods/1/close").has(http.StatusOK)
+	a.call("PUT /v1/boards/b", rules+`["name"]}`).has(http.StatusOK)
+	for _, table := range []string{"period=1", "snapshot=then"} {
+		for _, path := range []string{"entries", "members/m", "members/m/around"} {
+			a.as("").call("GET "+path+"?include=profile&"+table).has(http.StatusOK, `"profile":{"name":"M"}`)
+		}
+		a.as("").watch("include=profile&"+table).next("top", `{"total":1,"period":"1","entries":[{"rank":1,"member":"m","score":1,"profile":{"name":"M"}}]`)
+	}
+}
+
+func TestStreamOfALargePage(t *testing.T) {
+	a := start(t, `{}`)
+	profile := `{"name":"` + strings.Repeat("x", writeBufferBytes-20) + `"}`
+	a.submit(`{"member":"m","score":1}`)
+	a.call("PUT /v1/players/m", `{"profile":`+profile+`}`).has(http.StatusOK)
+	entry := `{"rank":1,"member":"m","score":1,"profile":` + profile + "}"
+	s := a.watch("include=profile&member=m").top(1, entry)
+	if end := must(s.lines.ReadString('\n')); end != "\n" {
+		t.Errorf("the event is followed by %.20q", end)
+	}
+	s.next("member", entry)
+}
+
 func TestAStreamEndsWithItsKey(t *testing.T) {
 	a, pass := startStill(t, Options{}, access.Rates{}, `{"public_profile":["name"]}`)
 	a.submit(`{"member":"m","score":1,"meta":2}`)
@@ -150,7 +179,8 @@ func TestAViewerWhoStopsReadingIsDropped(t *testing.T) {
 		a.submit(fmt.Sprintf(`{"member":"m%d","score":1,"meta":"%s"}`, i, strings.Repeat("x", 2000)))
 	}
 	must(http.ReadResponse(bufio.NewReader(a.dial().head("GET /v1/boards/b/stream?limit=100")), nil))
-	reading := a.watch("limit=100").next("top", "")
+	// This page fits the socket's buffer, so no pause of the test's own can stall it.
+	reading := a.watch("limit=1").next("top", "")
 	a.awaitRoom(func() {
 		a.submit(`{"member":"m0","score":1}`)
 		reading.next("top", "")

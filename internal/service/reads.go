@@ -53,6 +53,7 @@ func (s *Service) readStandings(ctx context.Context, c Caller, at Address, id []
 		table := finder.Table(&m, partition)
 		out.Reset(m.Board.Rules, partition)
 		out.Period, out.HideMeta = b.PeriodName(m.Board.Period.ID), c.Role() < access.Reader || !c.MaySee(at.Board)
+		out.PublicProfile = b.PublicProfile
 		if found {
 			err = read(table)
 		}

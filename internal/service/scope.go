@@ -36,7 +36,7 @@ func hidePrivateFields(c Caller, l *standings.Listing) error {
 	}
 	for i, object := range l.Profiles {
 		var err error
-		if l.Profiles[i], err = profile.Only(object, l.Rules.PublicProfile); err != nil {
+		if l.Profiles[i], err = profile.Only(object, l.PublicProfile); err != nil {
 			return err
 		}
 	}

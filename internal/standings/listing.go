@@ -39,6 +39,8 @@ type Listing struct {
 	Compared bool
 	// HideMeta is set when the reader may not see the entries' meta.
 	HideMeta bool
+	// PublicProfile is the board's present list. An archive's Rules have an old one, and profiles are never old.
+	PublicProfile []string
 
 	Entries []Entry
 	// Profiles is nil, or once they are joined has for each entry its member's profile or nil.
@@ -74,7 +76,7 @@ type Standing struct {
 // Reset empties l for reading a table of a board.
 func (l *Listing) Reset(rules *board.Rules, partition string) {
 	l.Rules, l.Partition, l.Period, l.Compared, l.HideMeta = rules, partition, "", false, false
-	l.Entries, l.Profiles, l.Total, l.TopPercent = l.Entries[:0], nil, 0, 0
+	l.Entries, l.Profiles, l.PublicProfile, l.Total, l.TopPercent = l.Entries[:0], nil, nil, 0, 0
 	l.Next, l.Prev, l.page.Rows, l.consecutive = l.Next[:0], l.Prev[:0], l.page.Rows[:0], false
 }
 
