@@ -24,6 +24,8 @@ type Job struct {
 	Payload json.RawMessage `json:"payload"`
 	// Due is when the job may start. While it runs, that is when its lease ends.
 	Due int64 `json:"due"`
+	// Queued is when a backdated job was queued, before which it could not have started.
+	Queued int64 `json:"queued,omitempty"`
 	// Lease is the token of the attempt under way, or 0.
 	Lease    int64  `json:"lease,omitempty"`
 	Failures int    `json:"failures,omitempty"`
@@ -81,6 +83,11 @@ func Add(tx store.Tx, id, board string, due int64, payload any) {
 func Put(tx store.Tx, id, board string, due int64, payload any) {
 	Cancel(tx, id)
 	Add(tx, id, board, due, payload)
+}
+
+// PutBackdated is Put for a job that is due now, and takes its place in line as of an earlier time.
+func PutBackdated(tx store.Tx, id, board string, asOf, now int64, payload any) {
+	replace(tx, Get(tx, id), &Job{ID: id, Board: board, Due: min(asOf, now), Queued: now, Payload: store.MustJSON(payload)})
 }
 
 // Cancel removes a job, if it exists.

@@ -153,7 +153,7 @@ func (r *Runner) attempt(ctx context.Context, choose func(store.Tx) *Job) (found
 		if a, found = nil, job != nil && job.Due <= now; found && job.Failed {
 			replace(tx, job, nil)
 		} else if found {
-			a, late = &Attempt{Job: *job, runner: r}, time.Duration(now-job.Due)
+			a, late = &Attempt{Job: *job, runner: r}, time.Duration(now-max(job.Due, job.Queued))
 			a.Lease, a.Due = tx.Stamp(now), now+int64(leaseLength)
 			replace(tx, job, &a.Job)
 		}

@@ -26,7 +26,7 @@ var (
 
 	jobRuns   = counters("job_runs_total", "Attempts at timed work, by kind and result.", "kind", "result")
 	jobDelays = register.NewHistogramVec(prometheus.HistogramOpts{
-		Namespace: namespace, Name: "job_delay_seconds", Help: "How long after its time a job started.",
+		Namespace: namespace, Name: "job_delay_seconds", Help: "How long a job waited once it could have started.",
 		Buckets: []float64{0.1, 1, 10, 60, 600},
 	}, []string{"kind"})
 )

@@ -94,8 +94,8 @@ func Resume(tx store.Tx, b *catalog.Board, partition string, now int64) {
 }
 
 func settleLater(tx store.Tx, b *catalog.Board, partition string, now int64) {
-	// Due at the period's end, so that overdue periods settle in their order.
-	jobs.Put(tx, b.JobID(SettleJob, b.Period.ID, partition), b.ID, min(now, b.Period.End),
+	// As of the period's end, so that overdue periods settle in their order.
+	jobs.PutBackdated(tx, b.JobID(SettleJob, b.Period.ID, partition), b.ID, b.Period.End, now,
 		settlement{Owner: b.Owner(), Period: b.Period, Partition: partition})
 }
 

@@ -6,11 +6,13 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/laurel/laurel/internal/jobs"
+	"github.com/laurel/laurel/internal/metrics"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
 	"github.com/laurel/laurel/internal/store/teststore"
@@ -36,6 +38,23 @@ func finish(ctx context.Context, a *jobs.Attempt) error {
 	return a.Update(ctx, func(tx store.Tx) error {
 		a.Finish(tx)
 		return nil
+	})
+}
+
+func TestABackdatedJobIsLateOnlySinceItWasQueued(t *testing.T) {
+	onEachStore(t, func(t *testing.T, s *site) {
+		kind := fmt.Sprint("backdated", rand.Uint64()) // metrics are the whole process's
+		now := s.now()
+		s.change(func(tx store.Tx) {
+			jobs.PutBackdated(tx, kind+":1", "", now.AddDate(0, -1, 0).UnixNano(), now.UnixNano(), nil)
+		})
+		s.skip(3 * time.Second)
+		check(jobs.NewRunner(s.store, s.clock.Load, slog.New(slog.DiscardHandler), map[string]jobs.Handler{kind: {Run: finish}}).RunDue(s.ctx))
+		var scrape strings.Builder
+		check(metrics.Print(&scrape))
+		if want := `job_delay_seconds_sum{kind="` + kind + `"} 3` + "\n"; !strings.Contains(scrape.String(), want) {
+			t.Errorf("the metrics lack %s", want)
+		}
 	})
 }
 
