@@ -74,7 +74,17 @@ func (s *Server) writeEvents(w io.Writer, viewer *live.Viewer) error {
 func writeUpdate(w io.Writer, u live.Update) error {
 	out := bytebufferpool.Get()
 	defer bytebufferpool.Put(out)
-	if u.Top != nil {
+	switch {
+	case len(u.Top) > writeBufferBytes:
+		// Viewers share these bytes. A copy would stay for each one that is slow to take it.
+		if _, err := io.WriteString(w, "event: top\ndata: "); err != nil {
+			return err
+		}
+		if _, err := w.Write(u.Top); err != nil {
+			return err
+		}
+		out.B = append(out.B, "\n\n"...)
+	case u.Top != nil:
 		out.B = appendEvent(out.B, "top", u.Top)
 	}
 	if u.Entry != nil {

@@ -87,6 +87,33 @@ func TestManyPagesAreReadLessOften(t *testing.T) {
 	})
 }
 
+// slow is a counter whose first reads each take a second.
+type slow struct {
+	counter
+	slowReads int
+}
+
+func (s *slow) Read(ctx context.Context, members []string) ([]byte, map[string][]byte, error) {
+	if s.slowReads--; s.slowReads >= 0 {
+		time.Sleep(time.Second)
+	}
+	return s.counter.Read(ctx, members)
+}
+
+func TestOnlyAPageThatStaysSlowRests(t *testing.T) {
+	withHub(t, 2, func(t *testing.T, _ *Hub, join func(Watch) *Viewer) {
+		once, always := join(Watch{Page: 1, Source: &slow{slowReads: 1}}), join(Watch{Page: 2, Source: &slow{slowReads: 100}})
+		time.Sleep(time.Second + pace/2)
+		if reads := string(once.Take().Top); reads != "2" {
+			t.Errorf("%s reads just after one that was slow", reads)
+		}
+		time.Sleep(10 * time.Second)
+		if reads := string(always.Take().Top); reads != "4" {
+			t.Errorf("%s reads of a second each in 11 seconds", reads)
+		}
+	})
+}
+
 func TestViewersOutlastAShortOutage(t *testing.T) {
 	withHub(t, 1, func(t *testing.T, _ *Hub, join func(Watch) *Viewer) {
 		var c counter

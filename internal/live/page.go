@@ -35,15 +35,17 @@ func (p *page) run() {
 	metrics.StreamPages.Inc()
 	defer metrics.StreamPages.Dec()
 	p.answered = time.Now()
-	for {
+	for before := time.Duration(0); ; {
 		viewers, interval := p.hub.audience(p)
 		if len(viewers) == 0 {
 			return
 		}
 		start := time.Now()
 		reading := p.refresh(viewers)
+		// One slow read is a hiccup of the store's, which a long rest would only prolong.
+		interval, before = max(interval, readShare*min(reading, before)), reading
 		select {
-		case <-time.After(max(interval, readShare*reading) - time.Since(start)):
+		case <-time.After(interval - time.Since(start)):
 		case <-p.hub.ctx.Done():
 		}
 	}
