@@ -64,12 +64,15 @@ func (g *Gate) Room() int { return g.room }
 
 // Listen passes the TCP connections of l through the gate, which makes each a *Conn.
 // If all places are busy, a new one is sent refusal and closed.
-func (g *Gate) Listen(l net.Listener, refusal string) net.Listener { return &listener{l, g, refusal} }
+func (g *Gate) Listen(l net.Listener, refusal string, log *slog.Logger) net.Listener {
+	return &listener{l, g, refusal, log}
+}
 
 type listener struct {
 	net.Listener
 	gate    *Gate
 	refusal string
+	log     *slog.Logger
 }
 
 // Accept outlasts errors such as a lack of descriptors, which would end a server for good.
@@ -77,7 +80,7 @@ func (l *listener) Accept() (net.Conn, error) {
 	for {
 		socket, err := l.Listener.Accept()
 		if failure, ok := errors.AsType[*os.SyscallError](err); ok {
-			slog.Warn("could not accept a client", "error", failure)
+			l.log.Warn("could not accept a client", "error", failure)
 			time.Sleep(acceptPause)
 			continue
 		}

@@ -110,9 +110,9 @@ func (s *Server) Attach(svc *service.Service) { s.service.Store(svc) }
 // Serve accepts connections until the listener is closed.
 func (s *Server) Serve(l net.Listener) error {
 	if s.opts.TLS != nil {
-		return s.http.Serve(tls.NewListener(s.opts.Gate.Listen(l, ""), s.opts.TLS))
+		return s.http.Serve(tls.NewListener(s.opts.Gate.Listen(l, "", s.opts.Logger), s.opts.TLS))
 	}
-	return s.http.Serve(s.opts.Gate.Listen(l, noRoom))
+	return s.http.Serve(s.opts.Gate.Listen(l, noRoom, s.opts.Logger))
 }
 
 // Shutdown stops listening and waits for the requests in flight, or abandons them when ctx ends.

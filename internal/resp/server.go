@@ -61,8 +61,8 @@ func Listen(addr string, svc *service.Service, opts Options) (*Server, error) {
 	if opts.TLS != nil {
 		noRoom = ""
 	}
-	listener = opts.Gate.Listen(listener, noRoom)
 	opts.Logger = cmp.Or(opts.Logger, slog.Default())
+	listener = opts.Gate.Listen(listener, noRoom, opts.Logger)
 	s := &Server{service: svc, opts: opts, listener: listener, started: time.Now(), links: make(map[*link]struct{})}
 	s.ctx, s.abandon = context.WithCancel(context.Background())
 	s.running.Go(s.accept)
