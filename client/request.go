@@ -90,7 +90,7 @@ func (c *Client) do(ctx context.Context, r request, read func(*http.Response) er
 	if err != nil {
 		return err
 	}
-	deadline := time.Now().Add(c.retryFor)
+	start := time.Now()
 	for pause := firstPause; ; pause = min(2*pause, maxPause) {
 		err := c.attempt(ctx, r, target, read)
 		if err == nil || ctx.Err() != nil || !r.repeat.after(err) {
@@ -100,11 +100,15 @@ func (c *Client) do(ctx context.Context, r request, read func(*http.Response) er
 		if refusal, ok := errors.AsType[*Error](err); ok {
 			wait += refusal.RetryAfter
 		}
-		if wait >= time.Until(deadline) {
+		if time.Since(start)+wait >= c.retryFor {
 			return err
 		}
 		if !sleep(ctx, wait) {
 			return fmt.Errorf("%w while waiting to retry after: %w", ctx.Err(), err)
+		}
+		// A suspended process can wake when the server has forgotten the request's id. Only the wall clock shows that.
+		if time.Since(start.Round(0)) > maxRetryFor {
+			return err
 		}
 	}
 }

@@ -25,6 +25,7 @@ function client(options: ClientOptions): Laurel {
 function losingFirstReply() {
   let lost = false;
   return client({
+    retryForMs: 120_000,
     async fetch(url, init) {
       const reply = await fetch(url, init);
       if (lost) return reply;
@@ -45,7 +46,9 @@ test("JSON keeps every digit, and is as strict as JSON.parse", () => {
   assert.deepEqual(parseJson("[7, 9007199254740993]"), [7, new ExactNumber("9007199254740993")]);
   for (const bad of ["01", "1.", "-", "[1 2]", "1e", "+1", "1.2.3", "{1:2}", "--1"])
     assert.throws(() => parseJson(bad), SyntaxError, bad);
-  assert.throws(() => stringifyJson({ score: NaN }), { code: "invalid" });
+  for (const score of [NaN, 2 ** 53, -(2 ** 63)]) assert.throws(() => stringifyJson({ score }), { code: "invalid" });
+  const round = "[9007199254740991,9007199254740992,1000000000000000000,1e+21]";
+  assert.equal(stringifyJson(parseJson(round)), round);
 });
 
 test("scores are exact both ways", async () => {
@@ -115,10 +118,38 @@ test("a write whose reply is lost counts once", async () => {
   const twice = [10, 10].map((score) => ({ member: "ann", score }));
   await losingFirstReply().board("lossy").submitBatch(twice);
   await losingFirstReply().sendEvent({ type: "kill", member: "ann" });
-  assert.equal((await board.member("ann"))?.score, "121");
+  const untyped = { id: null } as object;
+  await losingFirstReply()
+    .board("lossy")
+    .submit({ member: "ann", score: 1000, ...untyped });
+  await losingFirstReply().sendEvent({ type: "kill", member: "ann", ...untyped });
+  assert.equal((await board.member("ann"))?.score, "1221");
 
   await assert.rejects(losingFirstReply().board("lossy").takeSnapshot(), { code: "network" });
   assert.equal((await board.snapshots().all()).length, 1);
+});
+
+test("a retry that wakes after its time is not made", async (t) => {
+  let [calls, now] = [0, 0];
+  t.mock.method(Date, "now", () => now);
+  const sleeping = client({
+    fetch() {
+      calls++;
+      setTimeout(() => (now += 3_600_000));
+      return Promise.reject(new TypeError("fetch failed"));
+    },
+  });
+  await assert.rejects(sleeping.board("any").submit({ member: "ann", score: 1 }), { code: "network" });
+  assert.equal(calls, 1);
+});
+
+test("an event that every board refuses keeps its id", async () => {
+  await server.api.board("picky").define({ operator: "add", feed: [{ event: "loot", fields: { score: "data.gold" } }] });
+  const event = { type: "loot", member: "ann", id: "chest-1" };
+  const { outcome, boards } = await server.api.sendEvent({ ...event, data: {} });
+  assert.deepEqual([outcome, boards[0]?.error?.code], ["refused", "invalid"]);
+  await assert.rejects(server.api.sendEvent({ ...event, data: { gold: 2 ** 60 } }), /may have been rounded/);
+  assert.equal((await server.api.sendEvent({ ...event, data: { gold: 2n ** 60n } })).outcome, "applied");
 });
 
 test("a retry waits for Retry-After, or is not made", async () => {

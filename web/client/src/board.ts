@@ -3,7 +3,7 @@ import { parseReply, scoreText, type GivenScore, type Json } from "./json.js";
 import { List, type PageOptions } from "./paging.js";
 import { sign } from "./sign.js";
 import { exported, watch, type Update } from "./streams.js";
-import type { Call, Query, Transport } from "./transport.js";
+import { lacksId, type Call, type Query, type Transport } from "./transport.js";
 import type { ChunkReport, FileOptions, FileReport, ImportChunk, ImportProgress } from "./types/bulk.js";
 import type { DefinedBoard, Definition } from "./types/definition.js";
 import type * as S from "./types/standings.js";
@@ -271,7 +271,7 @@ export class Board {
     }
     const placed = { ...submission, partition: submission.partition ?? partition };
     const row = this.secretKey === undefined ? placed : await sign(this.secretKey, this.id, placed);
-    return { ...row, ...exact(row), ephemeral_id: row.id === undefined ? retryId : undefined };
+    return { ...row, ...exact(row), ephemeral_id: lacksId(row) ? retryId : undefined };
   }
 }
 

@@ -69,7 +69,13 @@ function within(numbers: Numbers, key: string): Numbers {
 }
 
 function survivesDouble(digits: string): boolean {
-  return (digits.length <= 15 && !/e/i.test(digits)) || String(Number(digits)) === digits;
+  if (digits.length <= 15 && !/e/i.test(digits)) return true;
+  return String(Number(digits)) === digits && !maybeRounded(Number(digits));
+}
+
+/** Whether a number is written as an integer, although its last digits may be JavaScript's own. */
+function maybeRounded(n: number): boolean {
+  return Math.abs(n) > Number.MAX_SAFE_INTEGER && Math.abs(n) < 1e21;
 }
 
 /** Writes JSON with the exact digits of bigints and {@link ExactNumber}s. With `indent`, it writes a value a line. */
@@ -79,6 +85,8 @@ export function stringifyJson(value: unknown, indent = ""): string {
     if (typeof value === "bigint" || value instanceof ExactNumber) return value.toString();
     if (typeof value === "number" && !Number.isFinite(value))
       throw invalid(`${value} cannot be sent: JSON has only finite numbers`);
+    if (typeof value === "number" && maybeRounded(value))
+      throw invalid(`the number ${value} may have been rounded: give it as a bigint`);
     if (value instanceof Date && Number.isNaN(value.getTime())) throw invalid("an invalid Date cannot be sent");
     if (typeof value !== "object" || value === null || value instanceof Date) return JSON.stringify(value ?? null);
 

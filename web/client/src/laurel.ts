@@ -5,7 +5,7 @@ import type { List } from "./paging.js";
 import { Player } from "./player.js";
 import { Resource } from "./resource.js";
 import { Group, Segment } from "./sets.js";
-import { Transport, type ClientOptions } from "./transport.js";
+import { lacksId, Transport, type ClientOptions } from "./transport.js";
 import type { Applied, DefinedBoard, Definition, Schedule } from "./types/definition.js";
 import type { EventResult, EventVerdict, GameEvent } from "./types/events.js";
 import type { Caller } from "./types/operations.js";
@@ -71,7 +71,7 @@ export class Laurel extends Resource {
   }
 
   #repeatable(event: GameEvent) {
-    return { ...event, ephemeral_id: event.id === undefined ? this.transport.retryId() : undefined };
+    return { ...event, ephemeral_id: lacksId(event) ? this.transport.retryId() : undefined };
   }
 
   /** Draws distinct winners, once: a repeat of the id gives the same ones. */

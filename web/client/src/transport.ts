@@ -56,6 +56,11 @@ export function passing(error: unknown): error is LaurelError {
   return error instanceof LaurelError && ["network", "unavailable", "rate_limited"].includes(error.code);
 }
 
+/** The server takes null for no id, and untyped callers send it. */
+export function lacksId({ id }: { id?: string | null }): boolean {
+  return id === undefined || id === null;
+}
+
 /** Sends calls, and repeats those that may be repeated. */
 export class Transport {
   readonly #options: ClientOptions;
@@ -105,7 +110,7 @@ export class Transport {
   async send<T>(call: Call, read: (reply: Response) => Promise<T> | T): Promise<T> {
     const url = this.#url(call);
     const init = this.#init(call);
-    const deadline = Date.now() + this.#retryForMs;
+    const start = Date.now();
     for (let attempt = 0; ; attempt++) {
       try {
         const reply = await (this.#options.fetch ?? fetch)(url, init);
@@ -115,8 +120,10 @@ export class Transport {
         const error = this.explain(cause);
         const pause = backoff(attempt, error);
         const unheard = error.status === 429;
-        if (!passing(error) || (call.once && !unheard) || Date.now() + pause >= deadline) throw error;
+        if (!passing(error) || (call.once && !unheard) || Date.now() + pause >= start + this.#retryForMs) throw error;
         await sleep(pause, this.signal);
+        // A frozen tab or a sleeping device can wake when the server has forgotten the call's id.
+        if (Date.now() - start > maxRetryForMs) throw error;
       }
     }
   }

@@ -13,6 +13,7 @@ export interface GameEvent {
 }
 
 export interface EventResult {
+  /** `refused` says that every one of `boards` refused the event, which has not used up its id. */
   outcome: "applied" | "duplicate" | "refused";
   /** Each has either `member` and `outcome`, or `error`. */
   boards: { board: string; member?: string; partition?: string; outcome?: Outcome; error?: Refusal }[];
