@@ -48,7 +48,7 @@ for (const name of process.argv.slice(4)) {
   const call = calls[name];
   if (!call) continue;
   const times: number[] = [];
-  for (const end = performance.now() + budgetMs; times.length < 3 || performance.now() < end; ) {
+  for (const end = performance.now() + budgetMs; times.length < 3 || performance.now() < end;) {
     const start = performance.now();
     await call();
     times.push(performance.now() - start);
