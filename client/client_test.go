@@ -141,6 +141,7 @@ func TestAwkwardIDsStayDistinct(t *testing.T) {
 		refused(t, errOf(board.Submit(ctx, client.Submission{Member: id, Score: "1"})), client.ErrInvalid)
 		refused(t, board.Remove(ctx, id), client.ErrInvalid)
 		refused(t, board.DeletePartition(ctx, id), client.ErrInvalid)
+		refused(t, c.SetGroupMembers(ctx, "g", []string{id}), client.ErrInvalid)
 	}
 }
 

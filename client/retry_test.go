@@ -101,6 +101,10 @@ func TestDeletionIsRepeatedOnlyIfUnheard(t *testing.T) {
 		if err := l.faulty.Remove(ctx, "m1"); err == nil || l.requests.Load() != 1 {
 			t.Errorf("%d requests gave %v", l.requests.Load(), err)
 		}
+		l.faults <- f
+		if err := l.client.Unban(ctx, "m1"); err == nil || l.requests.Load() != 2 {
+			t.Errorf("an unban after %d requests gave %v", l.requests.Load(), err)
+		}
 	}
 }
 

@@ -19,6 +19,7 @@ func TestPagesNeedNoKeyAndOnlyTheEmbedCanBeFramed(t *testing.T) {
 			t.Errorf("%s has the policy %q", path, policy)
 		}
 		w.head("GET "+path, "If-None-Match: "+page.header.Get("ETag")).reply().has(http.StatusNotModified)
+		w.head("GET "+path, "If-None-Match: W/"+page.header.Get("ETag")).reply().has(http.StatusNotModified)
 	}
 	for _, path := range []string{"/console/nothing.js", "/console/../console.go", "/console/embed.html", "/embed/", "/embed/a/b"} {
 		w.head("GET "+path).reply().refused(http.StatusNotFound, problem.NotFound, "no route")
