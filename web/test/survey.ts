@@ -42,7 +42,7 @@ const calls: Record<string, () => Promise<unknown>> = {
   "Page of jobs": () => api.admin.jobs().page({ limit: 100 }),
 };
 
-await api.version(); // opens the connection
+for (let i = 0; i < 200; i++) await api.version(); // opens the connection, and warms the compiler
 const medians: Record<string, number> = {};
 for (const name of process.argv.slice(4)) {
   const call = calls[name];

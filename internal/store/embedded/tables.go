@@ -27,6 +27,7 @@ type table struct {
 	slot         int32
 	dense        bool
 	wasteful     bool // it waits to be compacted
+	wantsScores  bool // its compacted copy is to count distinct scores
 }
 
 func (t *table) use(tree *ranktree.Table) { t.tree, t.Sorted = tree, tree }
@@ -155,7 +156,11 @@ func (ts *tableSet) prepare(c *staging.Commit) {
 	for i := range c.Tables {
 		change := &c.Tables[i]
 		if t := ts.find(change.Ref.TableID); t != nil && !change.Cleared && change.Ref.Dense {
-			t.indexScores()
+			if t.slowToIndex() {
+				ts.untidy.askForScores(t)
+			} else {
+				t.indexScores()
+			}
 		}
 	}
 }

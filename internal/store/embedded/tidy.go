@@ -37,9 +37,13 @@ func (u *untidy) noteWrites(t *table, rows []staging.RowChange) {
 	case t.tree.Len() <= smallRows:
 		t.use(t.tree.Compacted())
 	default:
-		t.wasteful, u.wasteful = true, append(u.wasteful, t)
-		u.bell.ring()
+		u.addWasteful(t)
 	}
+}
+
+func (u *untidy) addWasteful(t *table) {
+	t.wasteful, u.wasteful = true, append(u.wasteful, t)
+	u.bell.ring()
 }
 
 func (s *Store) tidyTables(ctx context.Context) {
@@ -95,12 +99,13 @@ func (s *Store) compactNext(ctx context.Context) bool {
 	}
 	t := u.wasteful[0]
 	u.wasteful[0], u.wasteful, u.compacting = nil, u.wasteful[1:], t
-	held := hold(t, nil)
+	held, wantsScores := hold(t, nil), t.wantsScores
+	t.wantsScores = false
 	s.writer.Unlock()
 
 	fresh, err := held.copy(ctx)
 	held.release()
-	if err == nil && held.ref.Dense {
+	if err == nil && (held.ref.Dense || wantsScores) {
 		fresh.IndexScores()
 	}
 	for left := 0; err == nil; err = ctx.Err() {

@@ -16,11 +16,24 @@ import (
 var views = sync.Pool{New: func() any { return new(view) }}
 
 // View implements store.Store. All its reads are of one moment.
-func (s *Store) View(_ context.Context, read func(store.Reader) error) (err error) {
+func (s *Store) View(ctx context.Context, read func(store.Reader) error) error {
+	for tries := 0; ; tries++ {
+		unready, err := s.tryView(read)
+		if unready == nil {
+			return err
+		}
+		if err := s.awaitScores(ctx, unready, tries); err != nil {
+			return err
+		}
+	}
+}
+
+// tryView runs read once. If that met a table whose scores must be counted first, it returns the table, and the run does not count.
+func (s *Store) tryView(read func(store.Reader) error) (unready *table, err error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if s.closed {
-		return errClosed
+		return nil, errClosed
 	}
 	v := views.Get().(*view)
 	v.store = s
@@ -28,15 +41,17 @@ func (s *Store) View(_ context.Context, read func(store.Reader) error) (err erro
 		if fault := v.finish(); fault != nil {
 			err = fault
 		}
+		unready, v.unready = v.unready, nil
 		views.Put(v)
 	}()
-	return read(v)
+	return nil, read(v)
 }
 
 // view is the store.Reader of the published state.
 type view struct {
 	keyedReader
-	first firstTable
+	first   firstTable
+	unready *table
 }
 
 // firstTable reads the first large table of a view or commit, which is mostly
@@ -60,6 +75,9 @@ var emptyTable store.Table = store.Ranked{Sorted: store.Empty}
 func (v *view) Table(ref store.TableRef) store.Table {
 	switch t := v.store.tables.find(ref.TableID); {
 	case t == nil:
+		return emptyTable
+	case ref.Dense && t.slowToIndex():
+		v.unready = t
 		return emptyTable
 	case v.first.serves(t):
 		return &v.first
