@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -28,6 +29,8 @@ type day struct{ reads, updates []time.Duration }
 // play runs the studio's traffic for a time, and beside it the work of an operator.
 func (st *studio) play(s *service, rate int, length time.Duration, operate func(context.Context) error) (d day, err error) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	// The generator allocates little, and a collection of its 10,000 stacks would count against the server.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	group, ctx := errgroup.WithContext(context.Background())
 	conns := max(min(launchConns*rate/launchRate, st.players/100), 1)
 	for latencies, l := range map[*[]time.Duration]load{&d.reads: st.reads(rate, conns), &d.updates: st.updates(rate)} {

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/laurel/laurel/internal/pace"
 )
 
 // fence is the file system that Pebble sees. Pebble panics, exits or
@@ -132,8 +134,10 @@ func (f *fence) Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil 
 
 type fencedFile struct {
 	vfs.File
-	fence   *fence
+	fence *fence
+	// reports is set on an sstable, whose flush or compaction also gives way to requests.
 	reports bool
+	pacer   pace.Pacer
 }
 
 func (f *fencedFile) try(change func() error) error {
@@ -144,6 +148,9 @@ func (f *fencedFile) try(change func() error) error {
 }
 
 func (f *fencedFile) Write(b []byte) (int, error) {
+	if f.reports {
+		f.pacer.Step()
+	}
 	err := f.try(func() error { _, err := f.File.Write(b); return err })
 	if err != nil {
 		return 0, err
