@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 )
 
@@ -46,6 +47,13 @@ type grants struct {
 	tokenSecret []byte
 	byHash      map[digest]*grant
 	byName      map[string]*grant
+	// tokens are those that passed under this reading, by their hashes: parsing one costs more than most requests do.
+	tokens *lru.Cache[digest, Caller]
+}
+
+func newGrants() *grants {
+	tokens, _ := lru.New[digest, Caller](visitorsKept) // only a size below 1 fails
+	return &grants{byHash: map[digest]*grant{}, byName: map[string]*grant{}, tokens: tokens}
 }
 
 // next returns the grants of keys. It carries over those that remain, and ends the others.
@@ -54,7 +62,7 @@ func (all *grants) next(keys []*Key) *grants {
 	for _, g := range all.byHash {
 		limiters[g.key.ID] = g.limiter
 	}
-	fresh := &grants{byHash: map[digest]*grant{}, byName: map[string]*grant{}}
+	fresh := newGrants()
 	add := func(k *Key, hash []byte, rotation int, until int64) {
 		g := all.byHash[digest(hash)]
 		if g == nil {

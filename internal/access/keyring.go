@@ -50,7 +50,7 @@ type Keyring struct {
 // NewKeyring returns the keyring of a store and of the server's own admin key. It reads nothing yet.
 func NewKeyring(st store.Store, adminKey string, now func() int64) *Keyring {
 	k := &Keyring{store: st, now: now, rootHash: sha256.Sum256([]byte(adminKey)), epoch: time.Now()}
-	k.grants.Store(new(grants))
+	k.grants.Store(newGrants())
 	return k
 }
 
@@ -61,7 +61,7 @@ func (k *Keyring) Authenticate(text []byte) (Caller, error) {
 	case subtle.ConstantTimeCompare(hash[:], k.rootHash[:]) == 1:
 		return Root, nil
 	case bytes.HasPrefix(text, []byte(tokenPrefix)):
-		return k.verify(string(text))
+		return k.holderOf(text, hash)
 	case !bytes.HasPrefix(text, []byte(keyPrefix)):
 		return Caller{}, errUnknown
 	}

@@ -19,7 +19,7 @@ const (
 	DefaultPlayerRate    = 100
 )
 
-// visitorsKept bounds a Throttle's memory, to about 20 MB. Whoever is forgotten has been quiet the longest.
+// visitorsKept bounds the memory of a Throttle, and again of known tokens, to about 20 MB. Whoever is forgotten has been quiet the longest.
 const visitorsKept = 1 << 16
 
 // Rates are requests a second on one node, for each address without a key and for each player. 0 is no limit.

@@ -63,6 +63,19 @@ func (k *Keyring) signingKey(issuer *grant) []byte {
 	return mac.Sum(nil)
 }
 
+// holderOf returns the player whose token has a text and hash.
+func (k *Keyring) holderOf(token []byte, hash digest) (c Caller, err error) {
+	known := k.grants.Load().tokens
+	c, passed := known.Get(hash)
+	if !passed {
+		if c, err = k.verify(string(token)); err != nil {
+			return Caller{}, err
+		}
+		known.Add(hash, c)
+	}
+	return k.confirmed(c)
+}
+
 func (k *Keyring) verify(token string) (Caller, error) {
 	var claims jwt.RegisteredClaims
 	var issuer *grant
@@ -90,7 +103,7 @@ func (k *Keyring) verify(token string) (Caller, error) {
 	case err != nil:
 		return Caller{}, errBadToken
 	}
-	return k.confirmed(Caller{role: Player, grant: issuer, player: claims.Subject, expiresAt: claims.ExpiresAt.UnixNano()})
+	return Caller{role: Player, grant: issuer, player: claims.Subject, expiresAt: claims.ExpiresAt.UnixNano()}, nil
 }
 
 // issuer returns the grant of a name, or nil if this node knows of no token that it could have issued.
