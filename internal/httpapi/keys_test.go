@@ -47,6 +47,7 @@ func TestAKeyIsRotatedAndExpires(t *testing.T) {
 	pass(time.Hour)
 	first.turnedAway("expired")
 	token := second.withToken("ann")
+	token.accepted()
 	third := rotate("")
 	second.turnedAway("not valid")
 	token.turnedAway("not valid")
@@ -114,7 +115,7 @@ func TestAPlayerToken(t *testing.T) {
 	ann := a.withToken("ann")
 	ann.call("GET /v1/whoami").has(http.StatusOK, `{"expires_at":"2030-01-01T01:00:00Z","member":"ann","role":"player"}`)
 	ann.call("GET entries?include=profile").has(http.StatusOK, `"profile":{"name":"Ann"}`)
-	for _, path := range []string{"entries?include=profile", "members/ann?include=profile", "members/ann/history"} {
+	for _, path := range []string{"entries?include=profile", "members/ann?include=profile", "members/ann/history", "members/ann/friends?include=profile", "/v1/players/ann/ranks"} {
 		a.call("GET "+path).has(http.StatusOK, "secret")
 		if got := ann.call("GET " + path).has(http.StatusOK); strings.Contains(got.body, "secret") {
 			t.Errorf("%s shows a player %s", path, got.body)
@@ -130,6 +131,19 @@ func TestAPlayerToken(t *testing.T) {
 	ann = a.withToken("ann")
 	a.server.Attach(must(service.New(a.store, service.Options{AdminKey: "another"})))
 	ann.turnedAway("not valid")
+}
+
+func TestAFieldThatIsNoLongerPublicIsHiddenInThePastToo(t *testing.T) {
+	const board = `{"public":true,"period":{"every":"manual"},"public_profile":`
+	a := start(t, board+`["name","mail"]}`)
+	a.submit(`{"member":"ann","score":1}`)
+	a.call("PUT /v1/players/ann", `{"profile":{"mail":"secret","name":"Ann"}}`)
+	a.call("POST snapshots", `{"id":"s"}`)
+	a.call("POST periods/1/close").has(http.StatusOK)
+	a.call("PUT /v1/boards/b", board+`["name"]}`).has(http.StatusOK)
+	for _, past := range []string{"period=1", "snapshot=s"} {
+		a.as("").call("GET entries?include=profile&"+past).has(http.StatusOK, `"profile":{"name":"Ann"}`)
+	}
 }
 
 func TestRequestLimits(t *testing.T) {

@@ -98,7 +98,7 @@ func (q *rankSearch) search(c Caller, b *catalog.Board, after string) {
 		m := q.finder.In(b, b.Period)
 		table := q.finder.Table(&m, partition)
 		q.spare.Reset(m.Board.Rules, partition)
-		q.spare.Period = b.PeriodName(b.Period.ID)
+		q.spare.Period, q.spare.HideMeta = b.PeriodName(b.Period.ID), c.Role() < access.Reader
 		if q.spare.Member(table, member); len(q.spare.Entries) > 0 {
 			listing := q.spare
 			q.found, q.spare = append(q.found, Rank{Board: b.ID, Listing: &listing}), standings.Listing{}
