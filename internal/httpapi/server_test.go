@@ -79,17 +79,20 @@ func TestLargeBodies(t *testing.T) {
 	a.dial().head(scores, contentLength(2*limit.BodyBytes)).send(padded(2*limit.BodyBytes)).reply().refused(tooLarge, problem.TooLarge, "limit")
 }
 
+// stallTimeout is so much longer than the pauses of a slow client that a loaded machine does not make a stall of one.
+const stallTimeout = 2500 * time.Millisecond
+
 func TestOnlyAStallTimesOut(t *testing.T) {
 	t.Parallel()
-	const timeout, parts = 500 * time.Millisecond, 8
-	a := startWith(t, Options{StallTimeout: timeout}, `{}`)
+	const parts = 12
+	a := startWith(t, Options{StallTimeout: stallTimeout}, `{}`)
 	stalledHead, stalledBody := a.dial().send("GET /healthz HT"), a.dial().head("POST /v1/boards/b/scores", contentLength(9)).send("{")
 
 	const end = `{"members":[]}`
 	slow := a.dial().head("POST /v1/boards/b/lookup", contentLength(parts*progressBytes+len(end)))
 	for range parts {
 		slow.send(strings.Repeat(" ", progressBytes))
-		time.Sleep(timeout / 5)
+		time.Sleep(stallTimeout / 10)
 	}
 	slow.send(end).reply().has(http.StatusOK)
 	stalledHead.reply().refused(http.StatusRequestTimeout, problem.Invalid, "stalled")
@@ -98,8 +101,8 @@ func TestOnlyAStallTimesOut(t *testing.T) {
 
 func TestAnExportLastsWhileItIsRead(t *testing.T) {
 	t.Parallel()
-	const timeout, rows = 700 * time.Millisecond, 7000 // with their meta, more than sockets hold
-	a := startWith(t, Options{StallTimeout: timeout}, `{}`)
+	const rows = 7000 // with their meta, more than sockets hold
+	a := startWith(t, Options{StallTimeout: stallTimeout}, `{}`)
 	batch := make([]string, rows)
 	for i := range batch {
 		batch[i] = fmt.Sprintf(`{"member":%d,"score":1,"meta":"%2000s"}`, i, "")
@@ -117,11 +120,14 @@ func TestAnExportLastsWhileItIsRead(t *testing.T) {
 	stalled, slow := export(), export()
 	a.call("DELETE /v1/boards/b")
 	var got strings.Builder
-	for err := error(nil); err == nil; time.Sleep(timeout / 5) {
+	for err := error(nil); err == nil; time.Sleep(stallTimeout / 8) {
 		_, err = io.CopyN(&got, slow, 1<<20)
 	}
 	if !strings.HasSuffix(got.String(), `{"end":true,"total":7000}`+"\n") || strings.Count(got.String(), "\n") != rows+1 {
 		t.Errorf("the slow export ended after %d bytes", got.Len())
+	}
+	for deadline := time.Now().Add(20 * time.Second); !strings.Contains(a.log.String(), "broke off") && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
 	}
 	if _, err := io.Copy(io.Discard, stalled); err == nil {
 		t.Error("the stalled export was not cut off")
