@@ -32,13 +32,13 @@ const (
 // Limits configures a Gate. A zero field takes its default from package limit.
 type Limits struct {
 	Connections int
-	// StrangerBytes and KeyedBytes bound what all HTTP requests of each kind hold, and RedisBytes the Redis port.
+	// StrangerBytes and KeyedBytes bound what all HTTP requests of each kind hold, and RedisBytes the Redis port's input, and again its replies.
 	StrangerBytes, KeyedBytes, RedisBytes int
 }
 
 // Gate holds a server's connections. When it is full, a new one takes the place of one that has long been idle.
 type Gate struct {
-	Strangers, Keyed, Redis Budget
+	Strangers, Keyed, Redis, RedisReplies Budget
 
 	room int
 	// arrivals counts connections. It is the clock by which idleness is told, and costs a request no system call.
@@ -56,6 +56,7 @@ func New(limits Limits) *Gate {
 	g.Strangers.size = int64(cmp.Or(limits.StrangerBytes, limit.StrangersHeldBytes))
 	g.Keyed.size = int64(cmp.Or(limits.KeyedBytes, limit.KeyedHeldBytes))
 	g.Redis.size = int64(cmp.Or(limits.RedisBytes, limit.RedisHeldBytes))
+	g.RedisReplies.size = g.Redis.size
 	return g
 }
 

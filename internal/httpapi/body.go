@@ -71,6 +71,7 @@ func (r *request) readBody() (*body, error) {
 		}
 		var err error
 		if b.received, err = r.receive(b.received[:0], most); errors.Is(err, errOverloaded) {
+			r.conn.Held.Release() // what has arrived is dropped, so others need not wait while the connection lingers
 			return nil, err
 		} else if err != nil || len(b.received) < length {
 			status, refusal := unreadable(err)

@@ -87,6 +87,11 @@ func TestSlowBodiesAndLargeRepliesShareABudget(t *testing.T) {
 	slow = a.stallBody(290_000)
 	awaitUse(t, &g.Keyed, 290_000)
 	overloaded(a.call("POST scores", `{"member":"late","score":1}`, padding))
+	unfinished := a.dial().head("POST /v1/boards/b/lookup", "Content-Length: 50000").send(padding)
+	overloaded(unfinished.reply())
+	if held := g.Keyed.Used(); held != 290_000 {
+		t.Errorf("%d bytes are held after a refusal", held)
+	}
 	a.call("POST scores", `{"member":"late","score":1}`).has(http.StatusOK, `"outcome":"applied"`)
 	slow.send("}").reply().has(http.StatusOK)
 	awaitUse(t, &g.Keyed, 0)

@@ -112,7 +112,7 @@ const (
 	Connections = 30_000
 
 	// The memory that waits on clients: bodies and replies over HTTP, without and
-	// with a key, and commands, MULTI queues and unread input on the Redis port.
+	// with a key, and on the Redis port commands, MULTI queues and unread input, and again replies.
 	StrangersHeldBytes = 32 << 20
 	KeyedHeldBytes     = 64 << 20
 	RedisHeldBytes     = 256 << 20

@@ -160,6 +160,26 @@ func TestLargeCommandsShareABudget(t *testing.T) {
 	}
 }
 
+func TestLargeRepliesShareABudget(t *testing.T) {
+	s := newSite(t, func(c *server.Config) { c.Gate.RedisBytes = 100_000 })
+	holder, other := s.connect(), s.connect()
+	other.fill("big", 10_000)
+	other.do("HSET", "ann", "bio", strings.Repeat("x", 16_000))
+	// This reply is more than sockets hold, and its first byte shows that it has been made.
+	holder.send(encode(append([]string{"HMGET", "ann"}, slices.Repeat([]string{"bio"}, 2000)...)))
+	must(holder.Conn.Read(make([]byte, 1)))
+	other.script(`
+		ZRANGE big 0 -1 -> OOM...
+		ZCARD big -> 10000
+		MULTI -> OK
+		ZADD k 1 a -> QUEUED
+		ZRANGE big 0 -1 -> QUEUED
+		EXEC -> EXECABORT...
+		EXISTS k -> 0`)
+	holder.Close()
+	eventually(t, "there is room again", func() bool { return len(other.do("ZRANGE", "big", "0", "-1").items) == 10_000 })
+}
+
 func TestKeysHoldOnEveryNodeAndEndTheirConnections(t *testing.T) {
 	onBothStores(t, func(t *testing.T, s *site) {
 		ctx, other := t.Context(), s.Server

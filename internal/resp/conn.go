@@ -45,8 +45,8 @@ type conn struct {
 	stream net.Conn
 	id     int64
 
-	// input and queued answer for a large input buffer and for the open MULTI.
-	input, queued gate.Share
+	// These answer for a large input buffer, the open MULTI and large replies that have yet to be sent.
+	input, queued, output gate.Share
 
 	in     []byte
 	parser parser
@@ -80,6 +80,7 @@ func (c *conn) serve() {
 		c.unwatch()
 		c.input.Release()
 		c.queued.Release()
+		c.output.Release()
 	}()
 	for !c.closing {
 		n, err := c.stream.Read(c.in[len(c.in):cap(c.in)])
@@ -230,6 +231,10 @@ func (c *conn) queue(next call, err error) {
 func (c *conn) call(next call) error {
 	start := len(c.out.buf)
 	err := next.cmd.run(c, next.args)
+	// A write has happened by now, and a MULTI is refused as a whole.
+	if err == nil && !c.holdReplies(start) && next.cmd.access != writing && !c.run.atomic {
+		err = errOverloaded
+	}
 	if err != nil {
 		c.out.buf = c.out.buf[:start]
 	}
@@ -256,6 +261,7 @@ func (c *conn) fail(err error) {
 }
 
 func (c *conn) flush() {
+	defer c.output.Release()
 	if len(c.out.buf) == 0 {
 		return
 	}

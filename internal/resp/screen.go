@@ -36,9 +36,14 @@ func (c *conn) screen() {
 	}
 }
 
-var errOverloaded = refusal("OOM the server holds as many large commands as it can, and did not run this one: try again shortly")
+var errOverloaded = refusal("OOM the server holds as many large commands and replies as it can, and did not run this one: try again shortly")
 
 // hold makes a share answer for what passes the memory that any connection may have.
 func (c *conn) hold(share *gate.Share, bytes int) bool {
 	return share.Hold(c.link.budget, max(0, bytes-roomyInput))
+}
+
+// holdReplies reports whether there is room for the replies from start on. Small ones always have it.
+func (c *conn) holdReplies(start int) bool {
+	return len(c.out.buf)-start <= roomyInput || c.output.Hold(&c.server.opts.Gate.RedisReplies, len(c.out.buf))
 }

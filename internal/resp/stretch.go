@@ -79,6 +79,7 @@ func (c *conn) attempt(run stretch, budget int) (err error) {
 	if err != nil {
 		c.out.buf = c.out.buf[:run.start]
 	}
+	c.run.atomic = false
 	return err
 }
 
@@ -104,6 +105,10 @@ func (c *conn) runStretch() error {
 		}
 		if run.atomic && len(c.out.buf)-run.start > limit.MultiBytes {
 			run.stopped = errMultiReplies
+			return run.stopped
+		}
+		if run.atomic && !c.holdReplies(run.start) {
+			run.stopped = errOverloaded
 			return run.stopped
 		}
 		if run.done++; len(c.out.buf) > flushBytes && (!run.atomic || framing && next.is("exec")) {
