@@ -90,6 +90,8 @@ type Definition struct {
 	Ranking string `json:"ranking,omitempty"`
 	// Partitions is none, independent or exclusive.
 	Partitions string `json:"partitions,omitempty"`
+	// PlayerPartitions says that each partition is named after a player, and goes when they are erased.
+	PlayerPartitions bool `json:"player_partitions,omitempty"`
 	// Keep limits a Best board to that many rows.
 	Keep int `json:"keep,omitempty"`
 	// Hot is how many of the best rows a cluster holds in Redis.

@@ -96,6 +96,7 @@ boards:
     fields: [{name: bond}]
     operator: add
     partitions: independent
+    player_partitions: true # so that it is erased with them
     feed:
       - event: match_end
         when: data.partner != nil

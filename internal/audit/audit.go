@@ -15,17 +15,28 @@ type Entry struct {
 	Actor  string `json:"actor"`
 	Action string `json:"action"`
 	Target string `json:"target,omitempty"`
-	// Member is the player whom the act concerns. No other field may name one.
+	// Member is the player whom the act concerns, and Owner the one whose partition Detail names. No other may be named.
 	Member string `json:"member,omitempty"`
+	Owner  string `json:"owner,omitempty"`
 	Detail string `json:"detail,omitempty"`
+}
+
+// mentionKeys lead to e from the players whom it names.
+func (e *Entry) mentionKeys() (keys []store.Key) {
+	for _, player := range []string{e.Member, e.Owner} {
+		if player != "" {
+			keys = append(keys, mentions(player).Uint(uint64(e.At)))
+		}
+	}
+	return keys
 }
 
 // Add logs an act, at e.At or just after.
 func Add(tx store.Tx, e Entry) {
 	e.At = tx.Stamp(e.At)
 	tx.Put(entryKey(e.At), store.MustJSON(e))
-	if e.Member != "" {
-		tx.Put(mentions(e.Member).Uint(uint64(e.At)), store.Present)
+	for _, key := range e.mentionKeys() {
+		tx.Put(key, store.Present)
 	}
 }
 
@@ -38,8 +49,9 @@ func Expire(tx store.Tx, before int64) (more bool) {
 	const step = 1_000
 	old := store.ScanJSON[Entry](tx, entryKey(max(before, 0)).Next(), store.Audit.Key().PrefixEnd(), step)
 	for _, e := range old {
-		if tx.Delete(entryKey(e.At)); e.Member != "" {
-			tx.Delete(mentions(e.Member).Uint(uint64(e.At)))
+		tx.Delete(entryKey(e.At))
+		for _, key := range e.mentionKeys() {
+			tx.Delete(key)
 		}
 	}
 	return len(old) == step
@@ -60,7 +72,12 @@ func Export(r store.Reader, player string) []*Entry {
 // Erase takes a player's id, and the details that may describe them, out of the log. The acts stay.
 func Erase(tx store.Tx, player string) {
 	for _, e := range Export(tx, player) {
-		e.Member, e.Detail = "", ""
+		if e.Detail = ""; e.Member == player {
+			e.Member = ""
+		}
+		if e.Owner == player {
+			e.Owner = ""
+		}
 		tx.Put(entryKey(e.At), store.MustJSON(e))
 		tx.Delete(mentions(player).Uint(uint64(e.At)))
 	}

@@ -71,25 +71,30 @@ func Get(r store.Reader, player []byte) *Ban { return DigestOf(r, player).Ban(r)
 // Undated is the time, for Check, of what happens now.
 const Undated = 1<<63 - 1
 
+// ErrErased refuses what was still on its way when its player was erased.
+var ErrErased = problem.New(problem.Forbidden, "this is dated before its player was erased, so it cannot count")
+
 // Check refuses what a player did at a time if they are banned, or have been erased since.
 func Check(r store.Reader, player []byte, at int64) error {
 	d := DigestOf(r, player)
 	if d == "" {
 		return nil
 	}
-	var erased []byte
-	if at != Undated {
-		erased = r.Get(d.key(store.Erasures))
-	}
+	erased := at != Undated && d.erasedSince(r, at)
 	switch b := d.Ban(r); {
 	case b != nil && b.Until != 0:
 		return problem.New(problem.Banned, "player %q is banned until %s", string(player), time.Unix(0, b.Until).UTC().Format(time.RFC3339))
 	case b != nil:
 		return problem.New(problem.Banned, "player %q is banned", string(player))
-	case erased != nil && at <= int64(binary.BigEndian.Uint64(erased)):
-		return problem.New(problem.Forbidden, "this is dated before its player was erased, so it cannot count")
+	case erased:
+		return ErrErased
 	}
 	return nil
+}
+
+func (d Digest) erasedSince(r store.Reader, at int64) bool {
+	erased := r.Get(d.key(store.Erasures))
+	return erased != nil && at <= int64(binary.BigEndian.Uint64(erased))
 }
 
 // List returns up to pageSize bans after a cursor, in no useful order, and the next cursor if there are more.

@@ -76,8 +76,14 @@ func NoteWipe(tx store.Tx, b *catalog.Board, partition string, now int64) {
 	}
 }
 
-// WipedSince reports whether the partition of an entry of b's period was wiped while the entry was hidden.
+// ForgetWipe removes the note of a partition whose player is being erased. The erasure stands in for it.
+func ForgetWipe(tx store.Tx, b *catalog.Board, player string) { tx.Delete(wipeKey(b, player)) }
+
+// WipedSince reports whether the partition of an entry of b's period was wiped, or erased with its player, while the entry was hidden.
 func WipedSince(r store.Reader, b *catalog.Board, h *Hidden) bool {
+	if b.PlayerPartitions && DigestOf(r, []byte(h.Partition)).erasedSince(r, h.Stamp) {
+		return true
+	}
 	wiped := store.GetJSON[int64](r, wipeKey(b, h.Partition))
 	return wiped != nil && *wiped > h.Stamp
 }

@@ -35,6 +35,9 @@ type Definition struct {
 	PublicProfile []string        `json:"public_profile,omitempty"`
 	Tiers         *TierDefinition `json:"tiers,omitempty"`
 
+	// PlayerPartitions says that each partition is named after a player, and goes when they are erased.
+	PlayerPartitions bool `json:"player_partitions,omitempty"`
+
 	Source *SourceDefinition `json:"source,omitempty"`
 	League *LeagueDefinition `json:"league,omitempty"`
 

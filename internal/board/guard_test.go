@@ -74,3 +74,17 @@ func TestUnsoundGuardsAreRefusedByName(t *testing.T) {
 		}
 	}
 }
+
+func TestPlayerPartitionsRefuseWhatWouldKeepTheirNames(t *testing.T) {
+	for text, want := range map[string]string{
+		`"exclusive"`: "needs partitions: independent",
+		`"independent","period":{"every":"week"}`:         "with period",
+		`"independent","history":1`:                       "with history",
+		`"independent","rewards":[{"ranks":1,"grant":1}]`: "with rewards",
+		`"independent","guard":{"max_jump":1}`:            "with max_jump",
+	} {
+		if _, err := guardedRules(`{"player_partitions":true,"partitions":` + text + `}`); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}

@@ -68,7 +68,7 @@ func Compile(def Definition) (*Rules, error) {
 		}
 		rules.Criteria = append(rules.Criteria, field)
 	}
-	if err := cmp.Or(rules.compileTiming(), rules.compileRewards(), rules.compileFeed(stated), rules.compileTiers(), rules.compileGuard()); err != nil {
+	if err := cmp.Or(rules.compileTiming(), rules.compileRewards(), rules.compileFeed(stated), rules.compileTiers(), rules.compileGuard(), rules.checkPlayerPartitions()); err != nil {
 		return nil, err
 	}
 	return rules, nil
@@ -101,6 +101,32 @@ func checkSettings(def *Definition) error {
 		return invalid("redis_key must hold %s once on a board with partitions", PartitionPlaceholder)
 	}
 	return CheckID("redis_key", def.RedisKey)
+}
+
+// checkPlayerPartitions refuses what would keep a partition's name where an erasure cannot remove it.
+func (r *Rules) checkPlayerPartitions() error {
+	var key string
+	switch {
+	case !r.PlayerPartitions:
+		return nil
+	case r.Partitions != Independent || r.Source != nil:
+		return invalid("player_partitions needs partitions: independent, on a board that is not derived")
+	case r.Timed:
+		key = "period, opens_at or closes_at"
+	case r.Window != nil:
+		key = "window"
+	case r.Snapshots != nil:
+		key = "snapshots"
+	case len(r.Rewards) > 0:
+		key = "rewards"
+	case r.History > 0:
+		key = "history"
+	case r.Guard != nil && r.Guard.MaxJump != "":
+		key = "max_jump"
+	default:
+		return nil
+	}
+	return invalid("player_partitions cannot go with %s, which would keep an erased player's id as a partition's name: leave one of them out", key)
 }
 
 func (r *Rules) compileField(def *FieldDefinition) (Field, error) {

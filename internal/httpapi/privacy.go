@@ -30,7 +30,7 @@ func getPlayerExport(r *request) error {
 		"groups": listOf(d.Groups, describeStint), "audit": listOf(d.Audit, describeAct),
 		"friends": orEmpty(d.Friends.Friends), "listed_by": d.Friends.ListedBy, "segments": orEmpty(d.Segments),
 		"draws_won": orEmpty(d.DrawsWon), "checkins": orEmpty(d.Checkins), "active_days": orEmpty(d.ActiveDays),
-		"recent": d.Recent, "recent_events": d.RecentEvents,
+		"recent": d.Recent, "recent_events": d.RecentEvents, "partitions": listOf(d.OwnTables, describeOwnTable),
 	}
 	if d.Ban != nil {
 		reply["ban"] = describeBan(d.Ban)
@@ -51,6 +51,10 @@ func describeOnBoard(b *privacy.OnBoard) object {
 		on["guard"] = b.Guard
 	}
 	return on
+}
+
+func describeOwnTable(t *privacy.OwnTable) object {
+	return object{"board": t.Board, "entries": json.RawMessage(appendEntries(nil, &t.Listing))}
 }
 
 func describeStint(s group.Stint) object {

@@ -80,7 +80,7 @@ func TestLargeBodies(t *testing.T) {
 }
 
 // stallTimeout is so much longer than the pauses of a slow client that a loaded machine does not make a stall of one.
-const stallTimeout = 2500 * time.Millisecond
+const stallTimeout = 2 * time.Second
 
 func TestOnlyAStallTimesOut(t *testing.T) {
 	t.Parallel()

@@ -1,8 +1,11 @@
 package intake
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 
+	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/events"
 	"github.com/laurel/laurel/internal/problem"
 	"github.com/laurel/laurel/internal/store"
@@ -45,7 +48,8 @@ type Reason struct {
 
 func reasonsOf(result *events.Result) (reasons []Reason) {
 	note := func(board string, err error) {
-		if err != nil && len(reasons) < letterReasons {
+		// A letter would store an erased player's id again, and could never be sent back to count.
+		if err != nil && !errors.Is(err, ban.ErrErased) && len(reasons) < letterReasons {
 			reasons = append(reasons, Reason{Board: board, Code: problem.CodeOf(err), Detail: fmt.Sprintf("%.500s", err)})
 		}
 	}
@@ -110,4 +114,26 @@ func Forget(tx store.Tx, letters []*Letter) {
 	for _, letter := range letters {
 		tx.Delete(letter.stored)
 	}
+}
+
+// Erase removes a player's events from some of the letters that wait, starting at a key or
+// for nil at the first. It returns the key to go on from, if there may be more.
+func Erase(tx store.Tx, player string, from store.Key) (next store.Key) {
+	const step = 100
+	if from == nil {
+		from = store.DeadLetters.Key()
+	}
+	// This finds the member of what is too malformed to be parsed.
+	named := regexp.MustCompile(`"member"\s*:\s*"?` + regexp.QuoteMeta(player) + `("|\s*([,}]|$))`)
+	pairs := tx.Scan(from, store.DeadLetters.Key().PrefixEnd(), step)
+	if len(pairs) == step {
+		next = pairs[step-1].Key.Next()
+	}
+	for _, pair := range pairs {
+		text := store.FromJSON[Letter](pair.Value).Value
+		if event, err := events.Parse(text); event.Member == player || err != nil && named.Match(text) {
+			tx.Delete(pair.Key)
+		}
+	}
+	return next
 }

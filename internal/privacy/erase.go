@@ -2,6 +2,7 @@
 package privacy
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/laurel/laurel/internal/events"
 	"github.com/laurel/laurel/internal/friends"
 	"github.com/laurel/laurel/internal/group"
+	"github.com/laurel/laurel/internal/intake"
 	"github.com/laurel/laurel/internal/jobs"
 	"github.com/laurel/laurel/internal/profile"
 	"github.com/laurel/laurel/internal/recent"
@@ -39,6 +41,8 @@ type erasure struct {
 	// Place is how far the walk of the boards has come, and Job the last job that a stage has dealt with.
 	Place place  `json:"place,omitzero"`
 	Job   string `json:"job,omitempty"`
+	// Letter is where the search of the dead letters goes on.
+	Letter store.Key `json:"letter,omitempty"`
 }
 
 // Erase takes a player off all that is live, and returns the job that does the rest.
@@ -54,7 +58,7 @@ func Erase(w *scores.Writer, player string) (jobID string, err error) {
 }
 
 func eraseLive(w *scores.Writer, player []byte) error {
-	if err := w.RemovePlayer(player); err != nil {
+	if err := cmp.Or(w.RemovePlayer(player), eraseOwnTables(w, string(player))); err != nil {
 		return err
 	}
 	for _, erase := range []func(store.Tx, []byte){ban.Erase, group.Erase, segment.Erase, draw.Erase, recent.Erase, checkin.Erase} {
@@ -105,6 +109,10 @@ func (e *erasing) run(ctx context.Context) error {
 			return false, eraseLive(e.writer(tx), player)
 		}),
 		e.outwait(ban.EjectJob),
+		e.step(func(tx store.Tx, next *erasure) (bool, error) {
+			next.Letter = intake.Erase(tx, next.Player, next.Letter)
+			return next.Letter != nil, nil
+		}),
 		e.scrub(webhook.LeaderJob),
 		e.scrub(webhook.DeliverJob),
 	}

@@ -36,6 +36,7 @@ import (
 type Dossier struct {
 	Profile      json.RawMessage
 	Boards       []*OnBoard
+	OwnTables    []*OwnTable
 	Rewards      []rewards.Reward
 	Ban          *ban.Ban
 	Groups       []group.Stint
@@ -79,6 +80,9 @@ func Export(ctx context.Context, st store.Store, cache *archive.Cache, player st
 			Checkins: checkin.Export(r, id), ActiveDays: activity.Export(r, id), Audit: audit.Export(r, player),
 		}
 		d.Rewards, _, _ = rewards.List(r, id, "", store.MaxSpan) // only a cursor can be refused
+		if d.OwnTables, err = exportOwnTables(r, player); err != nil {
+			return err
+		}
 		d.RecentEvents, err = events.Export(r, id)
 		return err
 	})

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/laurel/laurel/internal/archive"
+	"github.com/laurel/laurel/internal/ban"
 	"github.com/laurel/laurel/internal/board"
 	"github.com/laurel/laurel/internal/catalog"
 	"github.com/laurel/laurel/internal/guard"
@@ -137,6 +138,11 @@ func (w *Writer) Apply(partition string, member []byte, update *board.Update) (R
 	}
 	if err := w.CheckOpen(partition); err != nil {
 		return Result{}, err
+	}
+	if w.Board.PlayerPartitions {
+		if err := ban.Check(w.Tx, []byte(partition), update.Time(ban.Undated)); err != nil {
+			return Result{}, err
+		}
 	}
 	arrival := w.Tx.Stamp(w.Now)
 	result, err := w.applyGuarded(partition, member, update, arrival)

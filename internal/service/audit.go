@@ -7,6 +7,7 @@ import (
 	"github.com/laurel/laurel/internal/access"
 	"github.com/laurel/laurel/internal/audit"
 	"github.com/laurel/laurel/internal/limit"
+	"github.com/laurel/laurel/internal/scores"
 	"github.com/laurel/laurel/internal/store"
 )
 
@@ -28,6 +29,21 @@ func definitionNote(created bool, opts PutOptions) string {
 		return "changed by force"
 	}
 	return "changed"
+}
+
+// auditTable logs an act on a table of w's board. The member, whose entry it concerns, and the detail may be empty.
+func (s *Service) auditTable(w *scores.Writer, c Caller, action, periodID, partition, member, detail string) {
+	e := audit.Entry{At: s.now(), Actor: c.Name(), Action: action, Target: w.Board.ID, Member: member, Detail: tableNote(w.Board.PeriodName(periodID), partition)}
+	if detail != "" && e.Detail != "" {
+		e.Detail = " (" + e.Detail + ")"
+	}
+	if e.Detail = detail + e.Detail; member != "" && !w.Board.OfPlayers() {
+		e.Member, e.Detail = "", member+": "+e.Detail // the erasure of a player with that id must leave it
+	}
+	if w.Board.PlayerPartitions {
+		e.Owner = partition
+	}
+	audit.Add(w.Tx, e)
 }
 
 func tableNote(period, partition string) string {

@@ -81,7 +81,7 @@ func (s *Service) WipePartition(ctx context.Context, c Caller, at Address) error
 		more = false
 		err := whileOpen(func(w *scores.Writer) {
 			if more = w.Wipe(at.Partition); !more {
-				s.audit(w.Tx, c, "partition.wipe", at.Board, tableNote(w.Board.PeriodName(period.ID), at.Partition))
+				s.auditTable(w, c, "partition.wipe", period.ID, at.Partition, "", "")
 			}
 		})
 		if err != nil {

@@ -74,7 +74,7 @@ func (s *Service) Close(ctx context.Context, c Caller, at Address) (status seaso
 		}
 		if err == nil {
 			job, err = seasons.Close(w.Tx, &w.Board, period, at.Partition, w.Now)
-			s.audit(w.Tx, c, "board.close", at.Board, tableNote(w.Board.PeriodName(period.ID), at.Partition))
+			s.auditTable(w, c, "board.close", period.ID, at.Partition, "", "")
 		}
 		return err
 	})

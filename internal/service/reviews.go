@@ -65,23 +65,12 @@ func (s *Service) SettleReview(ctx context.Context, c Caller, id string, approve
 			return err
 		}
 		settled.Report = a.Report(&w.Board)
-		s.auditEntry(&w, c, action, settled.Member, fmt.Sprintf("%s: %s", settled.State, a.Reason), a.In(&w.Board).Period.ID, a.Partition)
+		s.auditTable(&w, c, action, a.In(&w.Board).Period.ID, a.Partition, settled.Member, fmt.Sprintf("%s: %s", settled.State, a.Reason))
 		settled.State = state
 		settled.Outcome, err = review.Settle(&w, a, approve)
 		return err
 	})
 	return settled, err
-}
-
-// auditEntry logs an act on one member's entry.
-func (s *Service) auditEntry(w *scores.Writer, c Caller, action, member, detail, periodID, partition string) {
-	if table := tableNote(w.Board.PeriodName(periodID), partition); table != "" {
-		detail += " (" + table + ")"
-	}
-	if !w.Board.OfPlayers() {
-		member, detail = "", member+": "+detail // the erasure of a player with that id must leave it
-	}
-	s.auditAbout(w.Tx, c, action, w.Board.ID, member, detail)
 }
 
 // Correct sets a member's score at an address, past the board's operator and guards, and fills out with their standing.
@@ -104,7 +93,7 @@ func (s *Service) Correct(ctx context.Context, c Caller, at Address, sub board.S
 		if reason != "" {
 			detail += ": " + reason
 		}
-		s.auditEntry(w, c, "score.correct", string(sub.Member), detail, w.Board.Period.ID, result.Partition)
+		s.auditTable(w, c, "score.correct", w.Board.Period.ID, result.Partition, string(sub.Member), detail)
 		return result, nil
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/laurel/laurel/internal/httpapi"
+	"github.com/laurel/laurel/internal/intake"
 	"github.com/laurel/laurel/internal/service"
 	"github.com/laurel/laurel/internal/store/teststore"
 )
@@ -92,6 +93,7 @@ const everyKindOfBoard = `
 	PUT /boards/rolling {"operator":"best","partitions":"independent","window":{"length":"30d","step":"1h"}}
 	PUT /boards/guarded {"operator":"best","guard":{"rate":"9/d","max_attempts":9,"max_jump":100}}
 	PUT /boards/fed {"operator":"set","feed":[{"event":"match","fields":{"score":"sum(recent(data.kills, 5))"}}]}
+	PUT /boards/bonds {"partitions":"independent","player_partitions":true,"subject":"other"}
 	PUT /boards/deleted {"history":2}`
 
 const everyRelation = `
@@ -105,6 +107,9 @@ const everyRelation = `
 	POST /players/@/recent/maps {"item":"dunes"}
 	POST /players/@/checkins
 	POST /events {"id":"1","type":"match","member":"@","data":{"kills":7}}
+	DELETE /boards/bonds/partitions/@
+	POST /boards/bonds/scores/batch {"scores":[{"member":"hero","score":2,"partition":"@"},{"member":"hero","score":1,"partition":"stayer"}]}
+	PUT /boards/bonds/members/hero?partition=@ {"score":3}
 	POST /boards/deleted/scores {"member":"@","score":1}
 	DELETE /boards/deleted`
 
@@ -127,7 +132,8 @@ func TestErasingAPlayerWhoHasUsedEverything(t *testing.T) {
 			api.want("GET /players/@/export", `"profile":{"name":"Lea"}`, `"board":"weekly"`, `"period":"2027-W01"`, `"snapshot":"s"`,
 				`"partition":"dragon"`, `"meta":"mine"`, `"division":"high"`, `"contributions":[`, `"state":"held"`, `"grant":"banner"`, `"group":"owls"`,
 				`"friends":["stayer"]`, `"listed_by":1`, `"segment":"online"`, `"draws_won":["raffle"]`, `"item":"dunes"`, `"checkins":["2027-01-04"]`,
-				`"active_days":["2027-01-04","2027-01-11"]`, `"recent_events":{"fed"`, `"action":"player.export"`)
+				`"active_days":["2027-01-04","2027-01-11"]`, `"recent_events":{"fed"`, `"action":"player.export"`,
+				`"partitions":[{"board":"bonds","entries":[{"rank":1,"member":"hero","score":3`)
 			// The other node has these archives in its cache when the player goes.
 			const lastWeek, oldCrowd = "GET /boards/weekly/entries?period=previous&compare=none", "GET /boards/crowd/entries?snapshot=s&compare=none"
 			other.want(lastWeek, `"member":"@"`)
@@ -146,6 +152,8 @@ func TestErasingAPlayerWhoHasUsedEverything(t *testing.T) {
 			other.want("GET /boards/damage/entries", `"total":0`)
 			other.want("GET /players/stayer/rewards", prizes)
 			other.want(`POST /boards/crowd/scores {"member":"@","score":1,"at":"2027-01-05T00:00:00Z"}`, `"code":"forbidden"`)
+			other.want(`POST /boards/bonds/scores {"member":"hero","score":1,"partition":"@","at":"2027-01-05T00:00:00Z"}`, `"code":"forbidden"`)
+			other.want("GET /boards/bonds/entries?partition=stayer", `"total":1`)
 			if strings.Contains(other.do(oldCrowd), "@") {
 				t.Error("the player is still in the snapshot")
 			}
@@ -180,7 +188,7 @@ func TestErasingAPlayerWhoHasUsedEverything(t *testing.T) {
 func playEverything(s *site, api caller) {
 	refuser := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
 	s.t.Cleanup(refuser.Close)
-	api.do(everyKindOfBoard + "\n" + `PUT /webhooks/down {"url":"` + refuser.URL + `","boards":["weekly","guarded"]}`)
+	api.do(everyKindOfBoard + "\n" + `PUT /webhooks/down {"url":"` + refuser.URL + `","boards":["weekly","guarded","bonds"]}`)
 	api.do("PUT /groups/owls/members/@")
 	s.wait(time.Second)
 	api.do(everyRelation + everyScore + `
@@ -203,6 +211,43 @@ func playEverything(s *site, api caller) {
 		PUT /players/@/ban {"reason":"a mistake"}
 		DELETE /players/@/ban`)
 	s.wait(2 * time.Second)
+}
+
+func TestAnErasureDropsThePlayersDeadLetters(t *testing.T) {
+	onEachStore(t, func(t *testing.T, s *site) {
+		s.define("fed", `{"operator":"add","feed":[{"event":"match","fields":{"score":"data.kills"}}]}`)
+		consume := func(partition int32, events string) {
+			record := intake.Record{Partition: partition, After: intake.Position{Next: 1}, Value: []byte(strings.ReplaceAll(events, "@", leaver))}
+			record.Parse()
+			must(s.Consume(s.ctx, s.admin, &intake.Batch{Log: intake.Log{Topic: "t"}, Records: []intake.Record{record}, From: map[int32]intake.Position{partition: intake.Start}}))
+		}
+		const others = 120 // more than one step of the erasure reads
+		consume(0, "["+strings.Repeat(`{"type":"match","member":"stayer"},`, others)+`{"type":"match","member":"@"},{"member":"@","at":1}]`)
+		consume(1, `{"member": "@", "data": {`)
+		check(s.ErasePlayer(s.ctx, s.admin, leaver))
+		consume(2, `{"type":"match","member":"@","at":"2027-01-01T00:00:00Z","data":{"kills":1}}`)
+		if left := len(must(s.DeadLetters(s.ctx, s.admin, "t", []int32{0, 1, 2}, 3, 1000))); left != others {
+			t.Errorf("%d letters wait, want %d", left, others)
+		}
+		s.wantNoTrace()
+	})
+}
+
+func TestALiftedBanDoesNotBringAnErasedPartitionBack(t *testing.T) {
+	onEachStore(t, func(t *testing.T, s *site) {
+		api := s.overHTTP(t)
+		api.do(`
+			PUT /boards/b {"partitions":"independent","player_partitions":true}
+			POST /boards/b/scores/batch {"scores":[{"member":"eve","score":1,"partition":"@"},{"member":"eve","score":1,"partition":"bo"}]}
+			PUT /players/eve/ban {}
+			DELETE /boards/b/partitions/@
+			POST /boards/b/scores {"member":"cy","score":1,"partition":"@"}
+			PUT /players/cy/ban {}`)
+		s.skip(time.Second)
+		api.do("DELETE /players/@\nDELETE /players/eve/ban\nDELETE /players/cy/ban")
+		api.want("GET /boards/b/entries?partition=bo", `"total":1`)
+		s.wantNoTrace()
+	})
 }
 
 func TestABanOutlastsErasure(t *testing.T) {

@@ -11,7 +11,12 @@ import (
 // Erase takes a player out of a LeaderJob or a DeliverJob. A message that is about
 // them is dropped, and one that tells of their successor loses its previous_member.
 func Erase(tx store.Tx, job *jobs.Job, player string) {
-	if b, _ := catalog.Lookup(tx, job.Board); b.Rules != nil && !b.OfPlayers() {
+	b, _ := catalog.Lookup(tx, job.Board)
+	if b.Rules != nil && b.PlayerPartitions && partitionOf(job) == player {
+		jobs.Cancel(tx, job.ID)
+		return
+	}
+	if b.Rules != nil && !b.OfPlayers() {
 		return
 	}
 	if job.Kind() == LeaderJob {
@@ -37,4 +42,11 @@ func Erase(tx store.Tx, job *jobs.Job, player string) {
 		m.Body = string(store.MustJSON(body))
 		jobs.Amend(tx, job, m)
 	}
+}
+
+func partitionOf(job *jobs.Job) string {
+	if job.Kind() == LeaderJob {
+		return store.FromJSON[watch](job.Payload).Partition
+	}
+	return store.FromJSON[struct{ Data Subject }]([]byte(store.FromJSON[message](job.Payload).Body)).Data.Partition
 }

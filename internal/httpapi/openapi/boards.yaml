@@ -170,6 +170,7 @@ components:
         ties: {type: string, enum: [first, last, id_asc, id_desc], default: first}
         ranking: {type: string, enum: [ordinal, competition, dense], default: ordinal}
         partitions: {type: string, enum: [none, independent, exclusive], default: none}
+        player_partitions: {type: boolean, description: "Each partition is named after a player, and goes when they are erased."}
         keep: {type: integer, minimum: 0, description: Holds only this many of the best rows. Needs operator best.}
         hot: {type: integer, minimum: 0, description: How many of the best rows a cluster holds in Redis. It never changes an answer.}
         public: {type: boolean, default: false, description: Lets anybody read the standings.}

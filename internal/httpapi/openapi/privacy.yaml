@@ -20,11 +20,21 @@ components:
     PlayerExport:
       type: object
       additionalProperties: false
-      required: [member, profile, boards, rewards, ban, groups, friends, listed_by, segments, draws_won, recent, checkins, active_days, recent_events, audit]
+      required: [member, profile, boards, partitions, rewards, ban, groups, friends, listed_by, segments, draws_won, recent, checkins, active_days, recent_events, audit]
       properties:
         member: {$ref: "#/components/schemas/ID"}
         profile: {type: object, nullable: true}
         boards: {type: array, items: {$ref: "#/components/schemas/PlayerOnBoard"}}
+        partitions:
+          type: array
+          description: The player's own tables, on boards with player_partitions.
+          items:
+            type: object
+            additionalProperties: false
+            required: [board, entries]
+            properties:
+              board: {$ref: "#/components/schemas/ID"}
+              entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
         rewards: {type: array, items: {$ref: "#/components/schemas/Reward"}}
         ban: {type: object, nullable: true, allOf: [{$ref: "#/components/schemas/Ban"}]}
         groups:

@@ -10,6 +10,7 @@ export interface Definition {
   ties?: "first" | "last" | "id_asc" | "id_desc";
   ranking?: "ordinal" | "competition" | "dense";
   partitions?: "none" | "independent" | "exclusive";
+  player_partitions?: boolean;
   subject?: "player" | "group" | "other";
   keep?: number;
   hot?: number;
