@@ -57,7 +57,7 @@ func (r *request) bodyUnread() bool {
 	return r.body == nil && (length > 0 || length == chunked)
 }
 
-// readBody returns the body, ready to decode. Memory is taken as bytes arrive, not as they are announced.
+// readBody returns the body, ready to decode.
 func (r *request) readBody() (*body, error) {
 	most, whose := limit.BodyBytes, ""
 	if !r.keyed() {
@@ -88,13 +88,22 @@ func (r *request) readBody() (*body, error) {
 
 // receive adds the body to dst, stopping once that has more than most bytes.
 func (r *request) receive(dst []byte, most int) ([]byte, error) {
+	// A stranger's memory is taken as bytes arrive. A key holder's is taken as it is announced, so
+	// that of many large bodies some get through, and the others are refused before they cost anything.
+	held := freeBodyBytes
+	if length := r.http.Request.Header.ContentLength(); length > held && r.keyed() {
+		if err := r.hold(length); err != nil {
+			return dst, err
+		}
+		held, dst = length, slices.Grow(dst, length+1) // the read that finds the end needs room too
+	}
 	stream := r.http.RequestBodyStream()
 	for credited := 0; stream != nil && len(dst) <= most; {
 		if len(dst) == cap(dst) {
 			dst = slices.Grow(dst, max(len(dst), 512))
 		}
 		n, err := stream.Read(dst[len(dst):min(cap(dst), most+1)])
-		if dst = dst[:len(dst)+n]; len(dst) > freeBodyBytes && r.hold(len(dst)) != nil {
+		if dst = dst[:len(dst)+n]; len(dst) > held && r.hold(len(dst)) != nil {
 			return dst, errOverloaded
 		}
 		if errors.Is(err, io.EOF) {

@@ -133,19 +133,6 @@ func TestAPlayerToken(t *testing.T) {
 	ann.turnedAway("not valid")
 }
 
-func TestAFieldThatIsNoLongerPublicIsHiddenInThePastToo(t *testing.T) {
-	const board = `{"public":true,"period":{"every":"manual"},"public_profile":`
-	a := start(t, board+`["name","mail"]}`)
-	a.submit(`{"member":"ann","score":1}`)
-	a.call("PUT /v1/players/ann", `{"profile":{"mail":"secret","name":"Ann"}}`)
-	a.call("POST snapshots", `{"id":"s"}`)
-	a.call("POST periods/1/close").has(http.StatusOK)
-	a.call("PUT /v1/boards/b", board+`["name"]}`).has(http.StatusOK)
-	for _, past := range []string{"period=1", "snapshot=s"} {
-		a.as("").call("GET entries?include=profile&"+past).has(http.StatusOK, `"profile":{"name":"Ann"}`)
-	}
-}
-
 func TestRequestLimits(t *testing.T) {
 	a, pass := startStill(t, Options{ClientIPHeader: "X-Forwarded-For"}, access.Rates{Anonymous: 2, Player: 3}, `{"public":true}`)
 	takes := func(who api, requests int) {

@@ -53,7 +53,7 @@ func TestAServerFullOfWorkRefusesNewcomers(t *testing.T) {
 	a := listen(t, Options{Gate: g})
 	a.attach(a.store)
 	busy := a.stallBody(20_000)
-	awaitUse(t, &g.Keyed, 20_000)
+	awaitUse(t, &g.Keyed, 20_001)
 	a.dial().reply().refused(http.StatusServiceUnavailable, problem.Unavailable, "busy").withHeader("Retry-After", "1")
 	busy.send("}").reply().refused(http.StatusNotFound, problem.NoBoard, "")
 }
@@ -76,6 +76,10 @@ func TestSlowBodiesAndLargeRepliesShareABudget(t *testing.T) {
 	slow := stranger.stallBody(45_000)
 	awaitUse(t, &g.Strangers, 45_000)
 	overloaded(stranger.call("POST lookup", `{"members":[]}`, padding))
+	overloaded(stranger.dial().head("POST /v1/boards/b/lookup", "Content-Length: 50000").send(padding).reply())
+	if held := g.Strangers.Used(); held != 45_000 {
+		t.Errorf("%d bytes are held after a refusal", held)
+	}
 	overloaded(stranger.call("GET entries?limit=500"))
 	stranger.call("GET entries?limit=10").has(http.StatusOK)
 	a.call("GET entries?limit=500").has(http.StatusOK)
@@ -85,13 +89,9 @@ func TestSlowBodiesAndLargeRepliesShareABudget(t *testing.T) {
 
 	awaitUse(t, &g.Keyed, 0)
 	slow = a.stallBody(290_000)
-	awaitUse(t, &g.Keyed, 290_000)
+	awaitUse(t, &g.Keyed, 290_001)
 	overloaded(a.call("POST scores", `{"member":"late","score":1}`, padding))
-	unfinished := a.dial().head("POST /v1/boards/b/lookup", "Content-Length: 50000").send(padding)
-	overloaded(unfinished.reply())
-	if held := g.Keyed.Used(); held != 290_000 {
-		t.Errorf("%d bytes are held after a refusal", held)
-	}
+	overloaded(a.dial().head("POST /v1/boards/b/lookup", "Content-Length: 50000").send(padding[:9000]).reply())
 	a.call("POST scores", `{"member":"late","score":1}`).has(http.StatusOK, `"outcome":"applied"`)
 	slow.send("}").reply().has(http.StatusOK)
 	awaitUse(t, &g.Keyed, 0)
