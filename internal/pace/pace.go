@@ -18,7 +18,8 @@ const (
 	maxRest       = 20 * time.Millisecond
 )
 
-var requests atomic.Int64
+// resting counts the pieces of work that are waiting, which share that fifth.
+var requests, resting atomic.Int64
 
 // Request counts a request, or a pipeline of commands.
 func Request() { requests.Add(1) }
@@ -37,7 +38,8 @@ func (p *Pacer) Step() {
 	}
 	seen := requests.Load()
 	if !p.resumed.IsZero() {
-		time.Sleep(rest(worked, seen-p.seen, runtime.GOMAXPROCS(0)))
+		time.Sleep(rest(worked*time.Duration(resting.Add(1)), seen-p.seen, runtime.GOMAXPROCS(0)))
+		resting.Add(-1)
 	}
 	p.resumed, p.seen = time.Now(), seen
 }
