@@ -267,6 +267,7 @@ test("tiers and rewards are set in the form, and tables are picked by tier, snap
   await field("Partition").selectOption("na");
   await row(1, "cy");
   await field("Partition").selectOption("eu");
+  await row(1, "bob");
   await field("Snapshot").selectOption("early");
   await row(1, "ann");
 });
