@@ -167,7 +167,7 @@ func TestLargeRepliesShareABudget(t *testing.T) {
 	other.do("HSET", "ann", "bio", strings.Repeat("x", 16_000))
 	// This reply is more than sockets hold, and its first byte shows that it has been made.
 	holder.send(encode(append([]string{"HMGET", "ann"}, slices.Repeat([]string{"bio"}, 2000)...)))
-	must(holder.Conn.Read(make([]byte, 1)))
+	must(holder.Read(make([]byte, 1)))
 	other.script(`
 		ZRANGE big 0 -1 -> OOM...
 		ZCARD big -> 10000

@@ -5,7 +5,7 @@ import (
 )
 
 func TestGuardsHoldOnThisPort(t *testing.T) {
-	onBothStores(t, func(t *testing.T, s *site) {
+	onBothStores(t, func(_ *testing.T, s *site) {
 		s.mustDefine("signed", `{"guard":{"signed":true}}`)
 		s.mustDefine("cup", `{"guard":{"rate":"3/d","max_jump":100}}`)
 		s.connect().script(`
