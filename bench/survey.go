@@ -155,8 +155,8 @@ func (r surveyReport) printFeatures() {
 }
 
 func (r surveyReport) printShapes() {
-	printHeading(fmt.Sprintf("Shapes, %s: median over HTTP on boards of a tenth of %s, and growth since a tenth of %s",
-		r.store, r.largestName(), count(r.sizes[0])), append([]string{""}, shapeColumns...)...)
+	printHeading(fmt.Sprintf("Shapes, %s: median over HTTP at %s members, and growth since %s",
+		r.store, count(tenthOf(r.sizes[len(r.sizes)-1])), count(tenthOf(r.sizes[0]))), append([]string{""}, shapeColumns...)...)
 	for _, s := range oddShapes {
 		cells := []string{s.name}
 		for _, column := range shapeColumns {
@@ -177,6 +177,7 @@ func (r surveyReport) printChores() {
 		at := spot{c.name, choreTime}
 		r.printSizes(at, r.growth(at), worstRead, worstWrite)
 	}
+	fmt.Println("\nThe segment, the sorted set, the import and the partition have a tenth of the members, up to 200k. There are as many boards, up to 100k.")
 }
 
 // brief writes a time in the unit that suits it, and nothing for one that was not measured.

@@ -53,7 +53,7 @@ var chores = []chore{
 	{"Replace a segment", byHTTP(`PUT /segments/vip/members {"members":["$M"]}`)},
 	{"`ZUNIONSTORE`", byRESP("ZUNIONSTORE union 2 set set")},
 	{"`ZREMRANGEBYRANK` of half", func(e *estate) error { return e.resp("ZREMRANGEBYRANK set 0 " + strconv.Itoa(e.tenth()/2)) }},
-	{"Import a tenth", (*estate).importFile},
+	{"Import", (*estate).importFile},
 	{"Fill a derived board", byHTTP(`PUT /boards/world {"source":{"boards":["zones"]}}`)},
 	{"Wipe its source's partition", byHTTP("DELETE /boards/zones/partitions/north")},
 	{"Change to dense ranks", func(e *estate) error {

@@ -60,7 +60,10 @@ type estate struct {
 	serial  int
 }
 
-func (e *estate) tenth() int { return max(e.members/10, 1) }
+// tenthOf stops at 200,000, which keeps the survey short.
+func tenthOf(members int) int { return min(max(members/10, 1), 200_000) }
+
+func (e *estate) tenth() int { return tenthOf(e.members) }
 
 func memberID(member int) string { return string(appendMember(nil, member)) }
 
