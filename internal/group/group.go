@@ -125,7 +125,7 @@ func Members(r store.Reader, group, after string, limit int) []string {
 // One who leaves between two calls may be returned twice.
 func MembersAt(r store.Reader, group string, moment int64, cursor []byte, limit int) (members [][]byte, next []byte) {
 	prefix := store.Rosters.Key().Part([]byte(group))
-	pairs := r.Scan(store.Key(slices.Concat(prefix, cursor)).Next(), rosterKey(group, max(moment, 0)), limit)
+	pairs := r.Scan(slices.Concat(prefix, cursor).Next(), rosterKey(group, max(moment, 0)), limit)
 	for _, pair := range pairs {
 		if int64(binary.BigEndian.Uint64(pair.Value)) <= moment {
 			members = append(members, pair.Key[len(prefix)+8:])

@@ -79,6 +79,18 @@ func Add(tx store.Tx, id, board string, due int64, payload any) {
 	replace(tx, nil, &Job{ID: id, Board: board, Due: due, Payload: store.MustJSON(payload)})
 }
 
+// Unused returns tx for queueing jobs, each once, whose ids have never been used. It is to Put what Add is.
+func Unused(tx store.Tx) store.Tx { return unused{tx} }
+
+type unused struct{ store.Tx }
+
+func (u unused) Get(key store.Key) []byte {
+	if key.Space() == store.Jobs {
+		return nil
+	}
+	return u.Tx.Get(key)
+}
+
 // Put queues a job, in place of any with its id. An attempt under way loses its lease.
 func Put(tx store.Tx, id, board string, due int64, payload any) {
 	Cancel(tx, id)

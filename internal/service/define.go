@@ -57,10 +57,11 @@ func create(w *scores.Writer, rules *board.Rules) error {
 		}
 	}
 	*b = catalog.New(w.Tx, b.ID, rules, w.Now)
-	seasons.Begin(w.Tx, b, w.Now)
-	seasons.Reschedule(w.Tx, b, w.Now)
-	snapshots.Schedule(w.Tx, b, w.Now)
-	scores.StartRolling(w.Tx, b, w.Now)
+	tx := jobs.Unused(w.Tx) // its jobs are named after the new incarnation
+	seasons.Begin(tx, b, w.Now)
+	seasons.Reschedule(tx, b, w.Now)
+	snapshots.Schedule(tx, b, w.Now)
+	scores.StartRolling(tx, b, w.Now)
 	if err := events.Index(w.Tx, b.ID, nil, rules); err != nil {
 		return err
 	}
