@@ -32,7 +32,8 @@ export function go(path: string[], query?: Route["query"]): void {
 
 /** Stays on the page with some of its query changed. */
 export function refine(changes: Route["query"]): void {
-  go(route.value.path, { ...route.value.query, ...changes });
+  const { path, query } = read(); // `route` hears of a change only in a later task
+  go(path, { ...query, ...changes });
 }
 
 /** Removes the key of a sign-in link from the address, and returns it. */
