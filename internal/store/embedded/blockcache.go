@@ -15,7 +15,8 @@ const (
 	restingCacheShare = 32
 
 	// Commits are busy from this many reads of Pebble in a watchEvery, and for a while after.
-	busyReads = 1000
+	// It is low because a read that misses can load many filters: commits that are slowed by that must still count as busy.
+	busyReads = 10
 	busyTicks = int(5 * time.Second / watchEvery)
 )
 
